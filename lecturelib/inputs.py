@@ -1,0 +1,261 @@
+"""The one place that checks input and turns it into float64 arrays."""
+
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Names = tuple[str, ...] | None
+
+EPS = float(np.finfo(np.float64).eps)
+MAX_ENTRIES = 250_000_000  # 2 GB of float64; the largest array in the lectures has 16 million
+
+
+class Features(NamedTuple):
+    """A checked design matrix."""
+
+    values: Array  # (n, p); may be the caller's own array, so never write to it
+    names: Names  # None where the input had none
+    precision: Array  # (p,), the machine epsilon of the type that each column came in
+
+
+def check_features(X: Any, name: str = "X") -> Features:
+    """Accept an array, list, Series, DataFrame or dict of columns; 1-D means one feature."""
+    if _is_table(X):
+        return _check_table(X, name)
+    label = getattr(X, "name", None)
+    names = None if label is None else (str(label),)
+    values = as_numbers(X, name if names is None else f"column {names[0]!r} of {name}")
+    if values.ndim not in (1, 2):
+        raise ValueError(
+            f"{name} must have one row per observation and one column per feature, "
+            f"but its shape is {values.shape}; reshape it to (n, p)."
+        )
+    values = values.reshape(len(values), -1)
+    return Features(values, names, np.full(values.shape[1], _precision(X)))
+
+
+def check_data(X: Any, y: Any) -> tuple[Features, Array]:
+    """Check a design matrix and its numeric targets, and that their rows belong together."""
+    features, targets = check_features(X), as_vector(y, "y")
+    check_same_rows(X if hasattr(X, "iloc") else features.values, y)
+    return features, targets
+
+
+def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
+    """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
+    lengths = [len(rows) if np.iterable(rows) else 1 for rows in (first, second)]
+    if lengths[0] != lengths[1]:
+        raise ValueError(
+            f"{names[0]} has {lengths[0]} rows but {names[1]} has {lengths[1]}; "
+            "give both one row per observation."
+        )
+    if hasattr(first, "iloc") and hasattr(second, "iloc") and not first.index.equals(second.index):
+        raise ValueError(
+            f"The rows of {names[0]} and {names[1]} are labelled differently, as happens when "
+            "only one is sorted or filtered. Pair them by label with .loc, or by position with "
+            ".to_numpy()."
+        )
+
+
+def match_columns(X: Any, names: Names, p: int) -> Array:
+    """Return new rows with the p columns of a fit: by name if both have names, else in order.
+
+    With more than one feature, a flat list, a Series or a dict of numbers is a single row.
+    """
+    if names is not None and hasattr(X, "iloc") and X.ndim == 1:
+        if names[0] in X.index or (p > 1 and X.index.inferred_type == "string"):
+            X = X.to_frame().T  # a row, such as table.iloc[0]
+        elif isinstance(X.name, str):
+            X = X.to_frame()
+    if names is not None and _is_table(X):
+        X = _select(X, names)
+    values = check_features([X] if np.isscalar(X) else X).values
+    if p > 1 and values.shape == (p, 1) and not _is_table(X) and np.ndim(X) == 1:
+        values = values.T
+    if values.shape[1] != p:
+        raise ValueError(
+            f"X has {values.shape[1]} column(s) but the model was fitted on {p}; "
+            "build its features in the same way as for the fit."
+        )
+    return values
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    """Convert to a float64 array of any shape that is not empty and holds only finite numbers."""
+    if hasattr(values, "toarray"):
+        raise TypeError(f"{name} is a sparse matrix; convert it with .toarray().")
+    try:
+        raw = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} differ in length; make them equal.") from None
+    if raw.size == 0:
+        raise ValueError(f"{name} is empty (shape {raw.shape}): it has no rows or no columns.")
+    check_complete(values if np.ma.isMaskedArray(values) else raw, name)
+    if raw.dtype.kind not in "biuf":
+        _refuse_non_numbers(raw, name)
+    numbers = raw.astype(np.float64, copy=False)
+    if raw.dtype.kind == "O":
+        check_complete(numbers, name)
+    return numbers
+
+
+def as_vector(values: Any, name: str) -> Array:
+    """Convert to one finite number per row; a single column counts as a vector."""
+    numbers = as_numbers(values, name)
+    if numbers.shape[1:] not in ((), (1,)):
+        raise ValueError(f"{name} must be a single column, but its shape is {numbers.shape}.")
+    return numbers.reshape(-1)
+
+
+def check_complete(values: Any, name: str) -> None:
+    """Refuse missing, masked and infinite entries, among numbers or among text labels."""
+    raw = np.asarray(values)
+    if np.ma.is_masked(values):
+        bad = np.ma.getmaskarray(values)
+    elif raw.dtype.kind == "f":
+        bad = ~np.isfinite(raw)
+    elif raw.dtype.kind == "O":
+        bad = np.vectorize(_is_missing, otypes=[bool])(raw)
+    else:
+        return
+    if bad.any():
+        raise ValueError(
+            f"{name} has {bad.sum()} missing (NaN, masked) or infinite value(s)"
+            f"{_place(np.argwhere(bad)[0])}. Drop those rows from X and y together, as "
+            "table.dropna() does for missing values, or fill them in."
+        )
+
+
+def check_lams(lams: Any, name: str = "lams") -> Array:
+    """Return penalties as a new vector, in the order given."""
+    try:
+        penalties = as_vector(lams, name).copy()
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be finite, numeric and ≥ 0, not {lams!r}.") from None
+    if penalties.min() < 0:
+        raise ValueError(f"{name} must be ≥ 0, not {penalties.min():g}.")
+    return penalties
+
+
+def check_lam(lam: Any) -> float:
+    """Return one penalty, which is finite and not negative."""
+    penalties = check_lams(lam, "lam")
+    if len(penalties) != 1:
+        raise ValueError("lam must be one number; ridge_path and lasso_path take several.")
+    return float(penalties[0])
+
+
+def check_count(count: Any, name: str, minimum: int = 1) -> int:
+    """Return a whole number, such as a degree or a number of folds; 3.0 counts as 3."""
+    if isinstance(count, bool) or not isinstance(count, Real):
+        raise TypeError(f"{name} must be a whole number, not {count!r}.")
+    if not (isinstance(count, Integral) or float(count).is_integer()) or count < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {count}.")
+    return math.floor(count)
+
+
+def check_size(request: str, *shape: int) -> None:
+    """Refuse to build an array of this shape if it is huge; `request` names the argument."""
+    if math.prod(map(int, shape)) > MAX_ENTRIES:
+        raise ValueError(
+            f"{request} needs an array of {' × '.join(f'{size:,}' for size in shape)} numbers, "
+            f"and the limit is {MAX_ENTRIES:,}. Ask for less."
+        )
+
+
+def _is_table(X: Any) -> bool:
+    return isinstance(X, Mapping) or (hasattr(X, "iloc") and X.ndim == 2)
+
+
+def _check_table(table: Any, name: str) -> Features:
+    """Convert column by column, so that each keeps its precision and an error can name it."""
+    names = tuple(str(label) for label in table)
+    if not names:
+        raise ValueError(f"{name} has no columns; give it at least one feature.")
+    columns = [column for _, column in table.items()]
+    titles = [f"column {label!r} of {name}" for label in names]
+    vectors = list(map(as_vector, columns, titles))
+    for column, title in zip(columns, titles, strict=True):
+        check_same_rows(columns[0], column, (titles[0], title))
+    return Features(np.array(vectors).T, names, np.array(list(map(_precision, columns))))
+
+
+def _precision(values: Any) -> float:
+    dtype = np.asarray(values).dtype
+    return max(float(np.finfo(dtype).eps), EPS) if dtype.kind == "f" else EPS
+
+
+def _select(table: Any, names: tuple[str, ...]) -> Any:
+    """Pick the named columns of a table, in the order of `names`."""
+    labels = tuple(str(label) for label in table)
+    if labels == names:
+        return table
+    columns = dict(zip(labels, (column for _, column in table.items()), strict=True))
+    if missing := [name for name in names if name not in columns]:
+        raise ValueError(
+            f"X is missing the column(s) {missing[:10]} that the model was fitted on. Add or "
+            "rename them, or pass X.to_numpy() to match columns by position."
+        )
+    if repeated := [name for name in names if max(labels.count(name), names.count(name)) > 1]:
+        raise ValueError(f"Several columns are named {repeated[0]!r}; give each its own name.")
+    return {name: columns[name] for name in names}
+
+
+def _is_missing(entry: Any) -> bool:
+    # pandas' NA and NaT are recognised by name, so that pandas need not be imported.
+    is_nan = isinstance(entry, float | np.floating) and math.isnan(entry)
+    return is_nan or type(entry).__name__ in ("NoneType", "NAType", "NaTType")
+
+
+def _place(index: NDArray[np.intp]) -> str:
+    words = [f"{axis} {i}" for axis, i in zip(("row", "column"), index, strict=False)]
+    return f", first in {', '.join(words)} (counting from 0)" if words else ""
+
+
+def _refuse_non_numbers(raw: NDArray[Any], name: str) -> None:
+    """Raise an error that says how to mend the first entry that is no real number."""
+    for index, entry in np.ndenumerate(raw):
+        if isinstance(entry, str | bytes):
+            # One stray word turns a whole column of a CSV file into text, so show that word.
+            words = ((i, e) for i, e in np.ndenumerate(raw) if not _reads_as_number(e))
+            index, entry = next(words, (index, entry))
+            kind, mend = "text", _mend_for_text(str(entry), name)
+        elif isinstance(entry, complex | np.complexfloating):
+            kind, mend = "complex numbers", "Use the real and imaginary parts as two columns."
+        elif raw.dtype.kind in "mM" or hasattr(entry, "year") or hasattr(entry, "days"):
+            kind, mend = "dates or times", "Convert them to numbers, such as (t - t.min()).dt.days."
+        elif not isinstance(entry, Real | Decimal | np.bool_):
+            kind, mend = f"{type(entry).__name__} objects", "Pass an array, list or DataFrame."
+        else:
+            continue
+        place = _place(np.array(index))
+        raise TypeError(f"{name} holds {kind}, not real numbers: {str(entry)!r}{place}. {mend}")
+
+
+def _reads_as_number(entry: Any) -> bool:
+    try:
+        float(entry)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _mend_for_text(text: str, name: str) -> str:
+    if ";" in text or ";" in name:
+        return 'Read a file with semicolons by pd.read_csv(file, sep=";", decimal=",").'
+    if "\t" in text:
+        return r'Read a file with tabs by pd.read_csv(file, sep="\t").'
+    if _reads_as_number(text):
+        return "Convert it with pd.to_numeric or .astype(float)."
+    if _reads_as_number(text.replace(".", "").replace(",", "")):
+        return 'Read the file with pd.read_csv(file, decimal=","), or thousands="," if that fits.'
+    return (
+        "Turn categories into columns with pd.get_dummies(X, drop_first=True), or drop the column. "
+        "If the text marks a gap, name it in pd.read_csv(file, na_values=...) and use dropna()."
+    )

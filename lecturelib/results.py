@@ -1,0 +1,122 @@
+"""Frozen records of results, which display as small tables."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lecturelib.inputs import Array, Names, match_columns
+
+MAX_ROWS = 24  # a longer table shows its two ends
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """A titled table that shows as text or HTML, with numbers rounded to four digits."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    def _cells(self) -> list[list[str]]:
+        rows = list(self.rows)
+        if len(rows) > MAX_ROWS:
+            gap = [f"… {len(rows) - 12} more"] + ["…"] * (len(self.header) - 1)
+            rows = [*rows[:8], gap, *rows[-4:]]
+        return [[format_cell(cell) for cell in row] for row in [self.header, *rows]]
+
+    def __repr__(self) -> str:
+        cells = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        lines = [
+            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+            for row in cells
+        ]
+        return "\n".join([self.title, *lines])
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._cells()
+        body = "".join(_html_row("td", row) for row in rows)
+        return (
+            f"<p><strong>{_escape(self.title)}</strong></p>"
+            f"<table><thead>{_html_row('th', header)}</thead><tbody>{body}</tbody></table>"
+        )
+
+
+class Record:
+    """A result that displays as its table. Decorate subclasses with `repr=False` to keep that."""
+
+    def table(self) -> Table:
+        """Return the table that is shown for this result."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LinearFit(Record):
+    """A fitted model ŷ = intercept + X @ coef; `names` are the columns' names, or None."""
+
+    title: str
+    coef: Array
+    intercept: float
+    names: Names
+
+    def predict(self, X: Any) -> Array:
+        """Return one prediction per row of X, matching columns by name where they have one."""
+        return match_columns(X, self.names, len(self.coef)) @ self.coef + self.intercept
+
+    def table(self) -> Table:
+        """Return the intercept and the coefficients as a table."""
+        terms = ["intercept", *column_labels(self.names, len(self.coef))]
+        rows = list(zip(terms, [self.intercept, *self.coef], strict=True))
+        return Table(self.title, ["term", "coefficient"], rows)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Path(Record):
+    """Fits along a range of penalties: `coefs[i]` and `intercepts[i]` belong to `lams[i]`."""
+
+    title: str
+    lams: Array
+    coefs: Array
+    intercepts: Array
+    names: Names
+
+    def predict(self, X: Any) -> Array:
+        """Return predictions of shape (k, n): like `coefs`, one row for each penalty."""
+        rows = match_columns(X, self.names, self.coefs.shape[1])
+        return self.coefs @ rows.T + self.intercepts[:, None]
+
+    def table(self) -> Table:
+        """Return the size of the coefficients at each penalty as a table."""
+        sizes = np.count_nonzero(self.coefs, axis=1), np.hypot.reduce(self.coefs, axis=1, initial=0)
+        rows = list(zip(self.lams, *sizes, self.intercepts, strict=True))
+        return Table(self.title, ["λ", "non-zero", "‖θ‖₂", "intercept"], rows)
+
+
+def column_labels(names: Names, p: int) -> Sequence[str]:
+    """Return the columns' names, or x1, x2, ... where they have none."""
+    return names or [f"x{j}" for j in range(1, p + 1)]
+
+
+def format_cell(cell: Any) -> str:
+    """Round a float to four significant digits; anything else is shown as it is."""
+    # Adding zero turns -0.0 into 0.0.
+    return f"{cell + 0.0:.4g}" if isinstance(cell, float | np.floating) else str(cell)
+
+
+def _escape(text: str) -> str:
+    # A span round each $ and backslash stops Jupyter from typesetting the text as mathematics.
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
+
+
+def _html_row(tag: str, cells: Iterable[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{_escape(cell)}</{tag}>" for cell in cells) + "</tr>"
