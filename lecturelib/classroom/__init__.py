@@ -1,0 +1,19 @@
+"""What the notebooks need beside the solvers: sliders, plots, source display and exercises."""
+
+from lecturelib.classroom.exercises import check, exercise, hint, solution
+from lecturelib.classroom.plots import draw_cost_contours, draw_couplings, draw_path, use_style
+from lecturelib.classroom.sliders import explore
+from lecturelib.classroom.source import show_source
+
+__all__ = [
+    "check",
+    "draw_cost_contours",
+    "draw_couplings",
+    "draw_path",
+    "exercise",
+    "explore",
+    "hint",
+    "show_source",
+    "solution",
+    "use_style",
+]

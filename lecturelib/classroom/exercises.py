@@ -1,0 +1,146 @@
+"""Exercises that check themselves. Their answers and cases are in `notebooks/exercises/`."""
+
+import copy
+import inspect
+import runpy
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lecturelib.classroom.command import installed_lectures
+from lecturelib.classroom.source import show_source
+
+Function = Callable[..., Any]
+
+
+@dataclass
+class Exercise:
+    """A reference answer, with its hint, the inputs to try and the known mistakes."""
+
+    answer: Function
+    hint: str
+    cases: Sequence[tuple[Any, ...]]
+    tolerance: float
+    mistakes: dict[str, Function] = field(default_factory=dict)
+
+    def __call__(self, *arguments: Any) -> Any:
+        """Run the reference answer, so that a mistake can be written as a change to it."""
+        return self.answer(*arguments)
+
+    def mistake(self, message: str) -> Callable[[Function], Function]:
+        """Decorate a wrong answer. A student whose function behaves like it sees `message`."""
+        return lambda wrong: self.mistakes.setdefault(message, wrong)
+
+    def verdict(self, attempt: Function) -> str:
+        """Say whether `attempt` is unanswered, right or wrong, and if it is wrong, why."""
+        name = self.answer.__name__
+        outcomes = [_outcome(attempt, case) for case in self.cases]
+        if all(isinstance(outcome, NotImplementedError) for outcome in outcomes):
+            return f"Unanswered: write {name}, and run the cell again. For help, hint({name})."
+        for case, actual in zip(self.cases, outcomes, strict=True):
+            expected = self.answer(*copy.deepcopy(case))
+            if not self._agree(actual, expected):
+                names = inspect.signature(self.answer).parameters
+                rows = [*zip(names, case, strict=False), ("expected", expected)]
+                lines = [f"Wrong: {name} fails on this input."]
+                lines += [f"  {label} = {_shown(value)}" for label, value in rows]
+                lines += [_complaint(actual), *self._likely_mistake(outcomes)]
+                return "\n".join(lines)
+        return f"Right: {name} passes all {len(self.cases)} cases."
+
+    def _likely_mistake(self, outcomes: list[Any]) -> Iterator[str]:
+        for message, wrong in self.mistakes.items():
+            with np.errstate(all="ignore"):  # the overflow in a known mistake is not the student's
+                known = [_outcome(wrong, case) for case in self.cases]
+            if all(map(self._agree, outcomes, known)):
+                yield f"Likely mistake: {message}"
+                return
+
+    def _agree(self, actual: Any, expected: Any) -> bool:
+        if isinstance(actual, BaseException) or isinstance(expected, BaseException):
+            return type(actual) is type(expected)
+        try:
+            if isinstance(expected, tuple):
+                return len(actual) == len(expected) and all(map(self._agree, actual, expected))
+            got, wanted = (np.squeeze(np.asarray(v, dtype=complex)) for v in (actual, expected))
+        except (TypeError, ValueError):
+            return False
+        if actual is None or got.shape != wanted.shape:
+            return False
+        if not np.isfinite(wanted).all():  # an overflow is inf or NaN, depending on the method
+            return not np.isfinite(got).all()
+        return np.allclose(got, wanted, rtol=self.tolerance, atol=self.tolerance / 10)
+
+
+def exercise(
+    *, hint: str, cases: Sequence[tuple[Any, ...]], tolerance: float = 1e-4
+) -> Callable[[Function], Exercise]:
+    """Decorate a reference answer. Each case is a tuple of arguments; put the smallest first.
+
+    Numbers agree within `tolerance` of the expected value, plus a tenth of `tolerance`.
+    """
+    return lambda answer: Exercise(answer, hint, cases, tolerance)
+
+
+def check(attempt: Function) -> None:
+    """Try your function on several inputs, and print whether it is unanswered, right or wrong."""
+    if found := _find(attempt):
+        print(found.verdict(attempt))
+
+
+def hint(attempt: Function) -> None:
+    """Print a hint for the exercise that asks for this function."""
+    if found := _find(attempt):
+        print(found.hint)
+
+
+def solution(attempt: Function) -> None:
+    """Show the reference answer to the exercise that asks for this function."""
+    if found := _find(attempt):
+        show_source(found.answer)
+
+
+def _find(attempt: Function) -> Exercise | None:
+    """Look up an exercise by its function's name: beside the notebook, then as installed."""
+    name = getattr(attempt, "__name__", None)
+    for folder in (Path.cwd(), installed_lectures()):
+        for file in sorted(folder.glob("exercises/lecture_*.py")):
+            if f"def {name}(" in file.read_text(encoding="utf-8"):
+                found = runpy.run_path(str(file)).get(str(name))
+                if isinstance(found, Exercise):
+                    return found
+    print("No such exercise. Keep the stub's name, and pass the function itself: check(name).")
+    return None
+
+
+def _outcome(function: Function, case: tuple[Any, ...]) -> Any:
+    """Return what the function gives or raises. It works on a copy, and may change that."""
+    try:
+        result = function(*copy.deepcopy(case))
+        return list(result) if isinstance(result, Iterator) else result
+    except (Exception, SystemExit) as error:
+        return error
+
+
+def _complaint(actual: Any) -> str:
+    if isinstance(actual, BaseException):
+        frames = traceback.extract_tb(actual.__traceback__)
+        own = [f for f in frames if f.filename == frames[min(1, len(frames) - 1)].filename]
+        place = f"\n  at line {own[-1].lineno}: {own[-1].line}" if len(frames) > 1 else ""
+        return f"  yours raised {type(actual).__name__}: {actual}{place}"
+    if actual is None:
+        return "  yours returned None. Is the return statement missing?"
+    return f"  yours = {_shown(actual)}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_shown, value))})"
+    if isinstance(value, np.ndarray | np.number | float):
+        text = np.array2string(np.asarray(value), precision=6, threshold=60, separator=", ")
+        return text if np.ndim(value) < 2 else "\n    " + text.replace("\n", "\n    ")
+    return getattr(value, "__name__", None) or repr(value)

@@ -1,0 +1,58 @@
+"""Execute notebooks and save them: `python -m tools.refresh [NOTEBOOK ...]`, by default all."""
+
+import argparse
+import os
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+ROOT = Path(__file__).resolve().parents[1]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def execute(path: Path, epilogue: str = "") -> NotebookNode:
+    """Run a notebook in a new kernel, then the code `epilogue`, which may import `tools`."""
+    notebook: NotebookNode = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(epilogue))
+    client = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+    )
+    client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1", "PYTHONPATH": str(ROOT)})
+    notebook.cells.pop()
+    return notebook
+
+
+def refresh(path: Path) -> None:
+    """Execute a notebook and save it without anything that changes from run to run."""
+    notebook = execute(path)
+    notebook.metadata = {
+        "kernelspec": {
+            "display_name": "Python 3 (ipykernel)",
+            "language": "python",
+            "name": "python3",
+        },
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            # It points into a kernel that has gone, and would show as "model not found".
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+    text = nbformat.writes(notebook) + "\n"
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, default=NOTEBOOKS)
+    for file in parser.parse_args().notebooks:
+        started = time.perf_counter()
+        refresh(file)
+        print(f"{file.name}: {time.perf_counter() - started:.1f} s")
