@@ -84,11 +84,16 @@ class LinearFit(Record):
 class Path(Record):
     """Fits along a range of penalties: `coefs[i]` and `intercepts[i]` belong to `lams[i]`."""
 
-    title: str
+    method: str
     lams: Array
     coefs: Array
     intercepts: Array
     names: Names
+
+    def fit_at(self, i: int) -> LinearFit:
+        """Return the fit that belongs to `lams[i]`."""
+        title = f"{self.method}, λ = {format_cell(self.lams[i])}"
+        return LinearFit(title, self.coefs[i], float(self.intercepts[i]), self.names)
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (k, n): like `coefs`, one row for each penalty."""
@@ -99,7 +104,7 @@ class Path(Record):
         """Return the size of the coefficients at each penalty as a table."""
         sizes = np.count_nonzero(self.coefs, axis=1), np.hypot.reduce(self.coefs, axis=1, initial=0)
         rows = list(zip(self.lams, *sizes, self.intercepts, strict=True))
-        return Table(self.title, ["λ", "non-zero", "‖θ‖₂", "intercept"], rows)
+        return Table(f"{self.method} path", ["λ", "non-zero", "‖θ‖₂", "intercept"], rows)
 
 
 def column_labels(names: Names, p: int) -> Sequence[str]:

@@ -1,0 +1,128 @@
+"""The one place that centres and scales the data, and maps coefficients back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lecturelib.inputs import EPS, Array, Features
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A regression without an intercept, constant columns or copies of a column.
+
+    Column j of X is `(original[:, j] - mean[j]) * factor[j]`.
+    """
+
+    X: Array
+    y: Array
+    norms: Array  # the length of each column of X
+    noise: Array  # the length of the rounding error that each column may carry
+    fit_intercept: bool
+    mean: Array
+    factor: Array
+    y_mean: float
+    kept: Indices  # the user's column behind each column of X
+    source: Indices  # the column of X behind each of the user's columns
+    share: Array  # the part of that column's coefficient which each of the user's columns gets
+
+    @property
+    def max_rank(self) -> int:
+        """The largest rank that X can have; centring uses up one row."""
+        return min(len(self.X) - self.fit_intercept, self.X.shape[1])
+
+    def spread(self, coefs: Array) -> Array:
+        """Map coefficients of X (along the last axis) to the user's columns and units."""
+        padded = np.concatenate([coefs * self.factor, np.zeros((*coefs.shape[:-1], 1))], axis=-1)
+        return padded[..., self.source] * self.share + 0.0  # adding zero turns -0.0 into 0.0
+
+    def intercepts(self, coefs: Array) -> Array:
+        """Return θ₀ = ȳ − x̄ᵀθ for coefficients of X."""
+        return self.y_mean - coefs @ (self.mean * self.factor)
+
+
+def centre(
+    features: Features,
+    y: Array,
+    fit_intercept: bool,
+    standardize: bool = False,
+    share_copies: bool = True,
+) -> Problem:
+    """Remove the intercept, constant columns and copies of a column from a regression.
+
+    With `share_copies`, m identical columns get equal coefficients. They then act as one column
+    √m times as long, with the same ‖θ‖₂. Otherwise the first gets everything.
+    """
+    n, p = features.values.shape
+    first = _first_copies(features.values)
+    kept = np.flatnonzero(first == np.arange(p))
+    X = features.values.take(kept, axis=1) if len(kept) < p else features.values
+    precision = features.precision[kept] + EPS
+
+    mean, y_mean, factor = np.zeros(len(kept)), 0.0, np.ones(len(kept))
+    if fit_intercept:
+        X, mean, norms = _subtract_mean(X)
+        column, (y_mean,), _ = _subtract_mean(y[:, None])
+        y = column[:, 0]
+    else:
+        norms = column_norms(X)
+    noise = precision * np.hypot(norms, np.sqrt(n) * mean)
+    varies = norms > noise
+    if standardize:
+        deviations = norms if fit_intercept else _subtract_mean(X)[2]
+        np.divide(np.sqrt(n), deviations, out=factor, where=deviations > noise)
+    if not varies.all():
+        X = X[:, varies]
+        kept, mean, factor, norms, noise = (a[varies] for a in (kept, mean, factor, norms, noise))
+
+    position = np.full(p, len(kept))  # dropped columns point past the end, where a zero is put
+    position[kept] = np.arange(len(kept))
+    source, share = position, np.ones(p)
+    if share_copies:
+        copies = np.bincount(first, minlength=p)
+        source, share = position[first], 1 / copies[first]
+        factor = factor * np.sqrt(copies[kept])
+    if (factor != 1).any():
+        X, norms, noise = X * factor, norms * factor, noise * factor
+    return Problem(
+        X, y, norms, noise, fit_intercept, mean, factor, float(y_mean), kept, source, share
+    )
+
+
+def column_norms(X: Array) -> Array:
+    """Return the length of each column, even where its squares overflow or underflow."""
+    norms: Array = np.sqrt(np.einsum("ij,ij->j", X, X))
+    extreme = ~((norms > 1e-140) & (norms < 1e140))
+    if extreme.any():
+        norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
+    return norms
+
+
+def _subtract_mean(X: Array) -> tuple[Array, Array, Array]:
+    """Return the centred columns, their means and their lengths."""
+    mean = np.einsum("ij->j", X) / len(X)
+    centred = X - mean
+    norms = column_norms(centred)
+    if (np.abs(mean) * np.sqrt(len(X)) > 4 * norms).any():
+        # A mean far above the spread was rounded too coarsely; a second pass takes out the rest.
+        rest = np.einsum("ij->j", centred) / len(X)
+        centred -= rest
+        return centred, mean + rest, column_norms(centred)
+    return centred, mean, norms
+
+
+def _first_copies(X: Array) -> Indices:
+    """Return, for each column, the index of the first column that is identical to it."""
+    # Unlike a BLAS product, einsum rounds every column alike, so copies get the same hash.
+    hashes = np.einsum("i,ij->j", np.cos(np.arange(len(X))), X)
+    _, index, inverse = np.unique(hashes, return_index=True, return_inverse=True)
+    first = index[inverse]
+    suspects = np.flatnonzero(first != np.arange(len(first)))
+    for start in range(0, len(X) if len(suspects) else 0, 64):  # in blocks that stay in the cache
+        rows = X[start : start + 64]
+        differs = (rows[:, suspects] != rows[:, first[suspects]]).any(axis=0)
+        first[suspects[differs]] = suspects[differs]
+    return first

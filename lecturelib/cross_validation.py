@@ -1,0 +1,169 @@
+"""Choosing the penalty by cross-validation."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lecturelib.centring import Indices, centre
+from lecturelib.inputs import EPS, Array, Features, check_count, check_data, check_lams, check_size
+from lecturelib.lasso import lam_max, solve_lasso
+from lecturelib.progress import progress
+from lecturelib.results import LinearFit, Path, Record, Table
+from lecturelib.ridge import leave_one_out_residuals, penalty_grid, solve_ridge
+
+Solver = Callable[[Features, Array, Array | None, bool, bool], Path]
+Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows
+Seed = int | np.random.Generator
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Record):
+    """The held-out error at each penalty, and the model refitted on all rows at the best one."""
+
+    title: str
+    lams: Array  # (k,)
+    fold_mse: Array  # (folds, k)
+    mse: Array  # (k,), the mean over the folds
+    mse_se: Array  # (k,), the standard error of that mean
+    best_lam: float  # has the least mse
+    one_se_lam: float  # the largest λ whose mse is within one standard error of the least
+    fit: LinearFit
+
+    def table(self) -> Table:
+        """Return the two chosen penalties and their errors as a table."""
+        rows = []
+        for rule, lam in ("best", self.best_lam), ("one standard error", self.one_se_lam):
+            i = np.argmax(self.lams == lam)
+            rows.append((rule, lam, self.mse[i], self.mse_se[i]))
+        return Table(self.title, ["choice", "λ", "MSE", "standard error"], rows)
+
+
+def ridge_cv(
+    X: Any,
+    y: Any,
+    lams: Any = None,
+    *,
+    folds: Any = 5,
+    seed: Seed = 0,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+) -> CrossValidation:
+    """Choose λ for `fit_ridge` by cross-validation.
+
+    `folds` is a count (the rows are shuffled by `seed`), "loo" for leave-one-out, a scikit-learn
+    splitter, or a list of (train, test) row numbers. Centring and scaling are redone inside each
+    fold. Leave-one-out costs about one fit, except with `standardize`, where it takes n fits.
+    The default `lams` are those of `ridge_path`, extended while the error is still falling.
+
+    >>> ridge_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").mse.round(6)
+    array([0.74263 , 0.924644])
+    """
+    return _cross_validate(solve_ridge, X, y, lams, folds, seed, fit_intercept, standardize)
+
+
+def lasso_cv(
+    X: Any,
+    y: Any,
+    lams: Any = None,
+    *,
+    folds: Any = 5,
+    seed: Seed = 0,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+) -> CrossValidation:
+    """Choose λ for `fit_lasso` by cross-validation. The options are those of `ridge_cv`.
+
+    The default `lams` start at λ_max and go down until the error has passed its minimum.
+
+    >>> lasso_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").best_lam
+    0.0
+    """
+    return _cross_validate(solve_lasso, X, y, lams, folds, seed, fit_intercept, standardize)
+
+
+def _cross_validate(
+    solve: Solver,
+    X: Any,
+    y: Any,
+    lams: Any,
+    folds: Any,
+    seed: Seed,
+    fit_intercept: bool,
+    standardize: bool,
+) -> CrossValidation:
+    features, y = check_data(X, y)
+    lams = None if lams is None else check_lams(lams)
+    splits = list(_splits(folds, features.values, y, seed))
+    leave_one_out = isinstance(folds, str)
+
+    def errors(lams: Array) -> Array:
+        check_size("lams", len(y), len(lams))
+        if solve is solve_ridge and leave_one_out and not standardize:
+            return leave_one_out_residuals(features, y, lams, fit_intercept) ** 2
+        rows = []
+        for train, test in progress(splits, "Folds"):
+            train = np.delete(np.arange(len(y)), test) if train is None else train
+            training = features._replace(values=features.values[train])
+            path = solve(training, y[train], lams, fit_intercept, standardize)
+            rows.append(np.mean((path.predict(features.values[test]) - y[test]) ** 2, axis=1))
+        return np.array(rows)
+
+    if lams is not None:
+        fold_mse = errors(lams)
+    elif solve is solve_ridge:
+        grid = solve(features, y, None, fit_intercept, standardize).lams
+        lams, fold_mse = _search(errors, grid[0], np.log10(grid[0] / grid[-1]))
+    else:
+        problem = centre(features, y, fit_intercept, standardize, share_copies=False)
+        # A column in smaller units enters at a λ that is smaller in proportion.
+        units = np.ptp(np.log10(problem.norms)) if len(problem.norms) else 0
+        lams, fold_mse = _search(errors, lam_max(problem), 4 + np.floor(units))
+
+    mse = fold_mse.mean(axis=0)
+    mse_se = np.sqrt(fold_mse.var(axis=0) / max(len(splits) - 1, 1))
+    best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
+    one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max())
+    path = solve(features, y, lams[[best]], fit_intercept, standardize)
+    scheme = "leave-one-out" if leave_one_out else f"{len(splits)}-fold"
+    title = f"{path.method}, {scheme} cross-validation over {len(lams)} values of λ"
+    best_lam = float(lams[best])
+    return CrossValidation(title, lams, fold_mse, mse, mse_se, best_lam, one_se_lam, path.fit_at(0))
+
+
+def _search(errors: Callable[[Array], Array], top: float, decades: float) -> tuple[Array, Array]:
+    """Return a grid and its errors, deepened until its lower end holds no more promise."""
+    for extra in 0, 4, 8, 12:
+        lams = penalty_grid(top, decades + extra)
+        fold_mse = errors(lams)
+        mse = fold_mse.mean(axis=0)
+        end = mse[lams <= 10 * lams[-1]]
+        passed = mse.min() < end.min() and end[-1] > end[0]
+        if passed or np.ptp(end) <= 1e-4 * mse.min() + EPS * mse[0]:
+            break
+    return lams, fold_mse
+
+
+def _splits(folds: Any, X: Array, y: Array, seed: Seed) -> Iterator[Split]:
+    """Yield the training and held-out rows of each fold."""
+    n = len(y)
+    if n < 2:
+        raise ValueError("Cross-validation needs at least 2 rows in X, whatever the folds.")
+    if isinstance(folds, str):
+        if folds != "loo":
+            raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
+        yield from ((None, test) for test in np.arange(n)[:, None])
+    elif hasattr(folds, "split") or np.iterable(folds):
+        pairs = list(folds.split(X, y) if hasattr(folds, "split") else folds)
+        if not pairs or not all(np.iterable(pair) and len(pair) == 2 for pair in pairs):
+            raise ValueError("folds must give at least one (train, test) pair of row numbers.")
+        if not all(len(train) and len(test) for train, test in pairs):
+            raise ValueError("Each of the folds needs at least one training and one test row.")
+        yield from ((np.asarray(train), np.asarray(test)) for train, test in pairs)
+    else:
+        count = check_count(folds, "folds", minimum=2)
+        if count > n:
+            raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
+        shuffled = np.random.default_rng(seed).permutation(n)
+        yield from ((None, test) for test in np.array_split(shuffled, count))

@@ -1,0 +1,150 @@
+"""The one place that factorises a centred design matrix and decides its rank.
+
+The Gram matrix XᵀX (or XXᵀ) is the quick route, but it squares the condition number, so it is
+used only where that is seen to be harmless. Everything else goes through a pivoted QR.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+from scipy.linalg import lapack
+
+from lecturelib.centring import Problem, column_norms
+from lecturelib.inputs import EPS, Array
+
+SMALL = 20_000  # below this many entries, the careful route costs next to nothing
+MAX_GRAM_CONDITION = 1e7  # leaves nine of the sixteen digits
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """The thin SVD X = U diag(σ) Vᵀ, cut at the rank. A factor that is None follows from X."""
+
+    X: Array
+    U: Array | None
+    sigma: Array
+    V: Array | None
+
+    def left_vectors(self) -> Array:
+        """Return U."""
+        return self.X @ self.combine(np.diag(1 / self.sigma)).T if self.U is None else self.U
+
+    def project(self, y: Array) -> Array:
+        """Return Uᵀy."""
+        if self.U is None and self.V is not None:
+            return (y @ self.X) @ self.V / self.sigma
+        return y @ self.left_vectors()
+
+    def combine(self, weights: Array) -> Array:
+        """Return V w for each row w of the weights."""
+        if self.V is None:
+            return (weights / self.sigma) @ self.left_vectors().T @ self.X
+        return weights @ self.V.T
+
+
+def spectrum(problem: Problem) -> Spectrum:
+    """Return the SVD of X, with the small singular values right even in wildly mixed units."""
+    X, rank = problem.X, problem.max_rank
+    if _suits_gram(problem):
+        squares, vectors = np.linalg.eigh(_gram(X))
+        squares, vectors = squares[-rank:], vectors[:, -rank:]
+        if squares[0] > max(squares[-1] / MAX_GRAM_CONDITION, rank * problem.noise @ problem.noise):
+            U, V = (None, vectors) if is_tall(X) else (vectors, None)
+            return Spectrum(X, U, np.sqrt(squares), V)
+
+    Q, R, L, P = orthogonal_factors(problem)
+    core = R @ L
+    lengths = column_norms(core)
+    if len(core) and lengths.max() > 100 * lengths.min():
+        # The usual SVD is accurate relative to the longest column, Jacobi's to each column.
+        sigma, U, V, (numerator, denominator, *_), _, _ = lapack.dgejsv(core, joba=2, jobr=0)
+        return Spectrum(X, Q @ U, sigma * (numerator / denominator), P @ V)
+    U, sigma, Vt = np.linalg.svd(core)
+    return Spectrum(X, Q @ U, sigma, P @ Vt.T)
+
+
+def pseudoinverse_factors(problem: Problem) -> tuple[Array, Array]:
+    """Return W and Q with X⁺ = WQᵀ, where Q = XW is an orthonormal basis of X's columns."""
+    Q, R, L, P = orthogonal_factors(problem)
+    return P @ _invert_upper(L.T).T @ _invert_upper(R), Q
+
+
+def orthogonal_factors(problem: Problem) -> tuple[Array, Array, Array, Array]:
+    """Return Q, R, L, P with X = Q R L Pᵀ up to rounding errors in the data.
+
+    Q and P have orthonormal columns, as many as the rank. R is upper and L lower triangular.
+    """
+    X = problem.X
+    # In units of its own rounding error, a column is dependent if the others come within about
+    # 1 of it. No column is judged by its size, so the rank does not depend on the user's units.
+    unit = problem.noise + EPS * np.sqrt(max(X.shape)) * problem.norms
+    Q, R, order = linalg.qr(X / unit, mode="economic", pivoting=True, check_finite=False)
+    distances = np.abs(R.diagonal()[: problem.max_rank])
+    rank = int(np.cumprod(distances > np.sqrt(np.arange(len(distances)))).sum())
+    Q, R, rest = Q[:, :rank], R[:rank, :rank], R[:rank, rank:]
+    if rank == X.shape[1]:
+        return Q, R, np.diag(unit[order]), np.eye(rank)[np.argsort(order)]
+
+    # Write each dependent column as a mixture of the independent ones. A trace of a far shorter
+    # column that is mere rounding would wreck the least-norm solution, so it is removed.
+    mixture = linalg.solve_triangular(R, rest, check_finite=False)
+    norms = problem.norms[order]
+    doubt = np.sqrt(rank) * column_norms(_invert_upper(R).T)[:, None]
+    trace = np.sqrt(column_norms(rest)) / column_norms(R)[:, None]
+    far_shorter = 100 * norms[:rank, None] < norms[rank:]
+    mixture[far_shorter & (np.abs(mixture) < np.minimum(doubt, trace))] = 0
+
+    # X = QR times these rows. Orthogonalise them in the user's units, longest columns first.
+    rows = np.hstack([np.eye(rank), mixture]) * unit[order]
+    by_length = np.argsort(-column_norms(rows), kind="stable")
+    P, Lt, pivots = linalg.qr(rows.T[by_length], mode="economic", pivoting=True, check_finite=False)
+    rotation, R = np.linalg.qr(R[:, pivots])
+    return Q @ rotation, R, Lt.T, P[np.argsort(order[by_length])]
+
+
+def gram_inverse_root(problem: Problem) -> Array | None:
+    """Return W with WWᵀ the inverse of XᵀX (of XXᵀ if X is wide), or None if that is unsafe."""
+    if not _suits_gram(problem):
+        return None
+    gram = _gram(problem.X)
+    if problem.fit_intercept and not is_tall(problem.X):
+        gram += gram.trace() / gram.size  # fills the one direction that centring emptied
+    try:
+        W = _invert_upper(np.linalg.cholesky(gram).T)
+    except np.linalg.LinAlgError:
+        return None
+    inverse_diagonal = column_norms(W.T) ** 2
+    noise = problem.noise**2 if is_tall(problem.X) else problem.noise @ problem.noise
+    well_conditioned = gram.diagonal() @ inverse_diagonal < MAX_GRAM_CONDITION
+    return W if well_conditioned and len(W) * np.sum(noise * inverse_diagonal) < 1 else None
+
+
+def compress(problem: Problem) -> tuple[Array, Array]:
+    """Return a pair (X, y) with no more rows than needed, and the same XᵀX and Xᵀy."""
+    X, y = problem.X, problem.y
+    if not is_tall(X):
+        return X, y
+    W = gram_inverse_root(problem)
+    if W is not None:
+        return _invert_upper(W), (y @ X) @ W
+    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    return R[:-1, :-1], R[:-1, -1]
+
+
+def is_tall(X: Array) -> bool:
+    """Say whether X has more rows than columns."""
+    return X.shape[0] > X.shape[1]
+
+
+def _suits_gram(problem: Problem) -> bool:
+    """Say whether X is large enough to gain from a Gram matrix, which must not overflow."""
+    return problem.X.size > SMALL and bool(np.abs(np.log10(problem.norms)).max() < 100)
+
+
+def _gram(X: Array) -> Array:
+    return X.T @ X if is_tall(X) else X @ X.T
+
+
+def _invert_upper(R: Array) -> Array:
+    return lapack.dtrtri(R)[0] if len(R) else R
