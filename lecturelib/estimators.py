@@ -1,0 +1,88 @@
+"""The `fit_*` functions as scikit-learn estimators, for `Pipeline` and `GridSearchCV`.
+
+>>> Ridge(lam=2.0).fit([[-1], [0], [1]], [-2, 0, 2]).coef_.round(6).tolist()
+[1.0]
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lecturelib.inputs import Array
+from lecturelib.lasso import fit_lasso
+from lecturelib.logistic import fit_logistic
+from lecturelib.ols import fit_ols
+from lecturelib.ridge import fit_ridge
+
+
+class _Estimator(BaseEstimator):
+    _solve: ClassVar[Callable[..., Any]]
+
+    def __init__(self, lam: float = 1.0, *, fit_intercept: bool = True, standardize: bool = False):
+        self.lam = lam
+        self.fit_intercept = fit_intercept
+        self.standardize = standardize
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit, and keep the result as `fit_`, with its `coef_` and `intercept_`."""
+        X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        if isinstance(self, ClassifierMixin):
+            check_classification_targets(y)
+        self.fit_ = type(self)._solve(X, y, **self.get_params())
+        self.coef_, self.intercept_ = self.fit_.coef, self.fit_.intercept
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """Return one prediction per row of X."""
+        rows = self._check(X)
+        return self.fit_.predict(rows)
+
+    def _check(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False)
+
+
+class OLS(RegressorMixin, _Estimator):
+    """Ordinary least squares, by `fit_ols`."""
+
+    _solve = fit_ols
+
+    def __init__(self, *, fit_intercept: bool = True):
+        self.fit_intercept = fit_intercept
+
+
+class Ridge(RegressorMixin, _Estimator):
+    """Ridge regression, by `fit_ridge`."""
+
+    _solve = fit_ridge
+
+
+class Lasso(RegressorMixin, _Estimator):
+    """The lasso, by `fit_lasso`."""
+
+    _solve = fit_lasso
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.regressor_tags.poor_score = True  # lam=1 rightly zeroes a fit to standardised data
+        return tags
+
+
+class Logistic(ClassifierMixin, _Estimator):
+    """Logistic regression for two or more classes, by `fit_logistic`."""
+
+    _solve = fit_logistic
+
+    @property
+    def classes_(self) -> Any:
+        """The sorted labels, in the order of the columns of `predict_proba`."""
+        return self.fit_.classes
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return the probability of each class, with shape (n, classes)."""
+        rows = self._check(X)
+        return np.asarray(self.fit_.predict_proba(rows))
