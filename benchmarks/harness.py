@@ -1,0 +1,81 @@
+"""Time one job against its peers, and print the outcome as a Markdown table."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+BUDGET = 1.0  # seconds of repeats for each contender; a slower one runs once
+MAX_REPEATS = 200
+
+HEADER = ("Work", "Ours", "Peer", "Its time", "Ratio", "Floor", "Error", "Ours", "Peer's")
+
+
+@dataclass(frozen=True)
+class Peer:
+    """Another way to do the job. `floor` is the least speed-up over it that we accept."""
+
+    name: str
+    run: Callable[[], Any]
+    floor: float | None = None
+
+
+@dataclass(frozen=True)
+class Race:
+    """A job. Every contender returns the same kind of answer, which `error` turns into a number."""
+
+    ours: Callable[[], Any]
+    peers: Sequence[Peer]
+    measure: str = ""  # what the error is
+    error: Callable[[Any], float] | None = None
+    tolerance: float = float("inf")  # the largest error that we accept from ourselves
+
+
+def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
+    """Return the shortest wall time of several runs, and the answer."""
+    times: list[float] = []
+    while sum(times) < BUDGET and len(times) < MAX_REPEATS:
+        start = time.perf_counter()
+        answer = run()
+        times.append(time.perf_counter() - start)
+    return min(times), answer
+
+
+def run_race(name: str, race: Race) -> bool:
+    """Print one row for each peer. Return whether every floor and the tolerance were met."""
+    our_time, answer = best_time(race.ours)
+    our_error = race.error(answer) if race.error else 0.0
+    accurate = passed = our_error <= race.tolerance
+    for peer in race.peers:
+        peer_time, answer = best_time(peer.run)
+        ratio = peer_time / our_time
+        fast = peer.floor is None or ratio >= peer.floor
+        passed = passed and fast
+        floor = "" if peer.floor is None else flag(f"{peer.floor:g}×", fast)
+        errors = ["", ""]
+        if race.error:
+            errors = [flag(f"{our_error:.0e}", accurate), f"{race.error(answer):.0e}"]
+        speed_up = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
+        times = _duration(our_time), peer.name, _duration(peer_time)
+        print_row([name, *times, speed_up, floor, race.measure, *errors])
+    return passed
+
+
+def print_header(titles: Sequence[str]) -> None:
+    """Start a Markdown table."""
+    print_row(titles)
+    print("|" + "---|" * len(titles))
+
+
+def print_row(cells: Iterable[str]) -> None:
+    """Print one row of a Markdown table at once."""
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def flag(text: str, met: bool) -> str:
+    """Mark a figure that misses its target."""
+    return text if met else f"{text} **missed**"
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
