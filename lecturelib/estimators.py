@@ -19,7 +19,8 @@ from lecturelib.ols import fit_ols
 from lecturelib.ridge import fit_ridge
 
 
-class _Estimator(BaseEstimator):
+# scikit-learn publishes no types, so mypy objects to every subclass of its classes.
+class _Estimator(BaseEstimator):  # type: ignore[misc]
     _solve: ClassVar[Callable[..., Any]]
 
     def __init__(self, lam: float = 1.0, *, fit_intercept: bool = True, standardize: bool = False):
@@ -46,7 +47,7 @@ class _Estimator(BaseEstimator):
         return validate_data(self, X, reset=False)
 
 
-class OLS(RegressorMixin, _Estimator):
+class OLS(RegressorMixin, _Estimator):  # type: ignore[misc]
     """Ordinary least squares, by `fit_ols`."""
 
     _solve = fit_ols
@@ -55,13 +56,13 @@ class OLS(RegressorMixin, _Estimator):
         self.fit_intercept = fit_intercept
 
 
-class Ridge(RegressorMixin, _Estimator):
+class Ridge(RegressorMixin, _Estimator):  # type: ignore[misc]
     """Ridge regression, by `fit_ridge`."""
 
     _solve = fit_ridge
 
 
-class Lasso(RegressorMixin, _Estimator):
+class Lasso(RegressorMixin, _Estimator):  # type: ignore[misc]
     """The lasso, by `fit_lasso`."""
 
     _solve = fit_lasso
@@ -72,7 +73,7 @@ class Lasso(RegressorMixin, _Estimator):
         return tags
 
 
-class Logistic(ClassifierMixin, _Estimator):
+class Logistic(ClassifierMixin, _Estimator):  # type: ignore[misc]
     """Logistic regression for two or more classes, by `fit_logistic`."""
 
     _solve = fit_logistic

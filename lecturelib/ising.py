@@ -23,7 +23,7 @@ def ring_energies(states: Any) -> Array:
     [-4.0, 4.0]
     """
     s = _check_states(states)
-    return -np.sum(s * np.roll(s, 1, axis=1), axis=1)
+    return np.asarray(-np.sum(s * np.roll(s, 1, axis=1), axis=1))
 
 
 def energies(states: Any, K: Any) -> Array:
@@ -31,7 +31,7 @@ def energies(states: Any, K: Any) -> Array:
     s, bonds = _check_states(states), check_bonds(K)
     if s.shape[1] != len(bonds):
         raise ValueError(f"states has {s.shape[1]} spins in a row but K has {len(bonds)} sites.")
-    return -np.sum(s @ bonds * s, axis=1) / 2
+    return np.asarray(-np.sum(s @ bonds * s, axis=1) / 2)
 
 
 def pair_products(states: Any) -> Array:
@@ -46,7 +46,7 @@ def coupling_matrix(coef: Any) -> Array:
     """Arrange the L² coefficients of a fit to `pair_products` as the L × L matrix J."""
     values = as_vector(coef, "coef")
     L = math.isqrt(len(values))
-    if L * L != len(values):
+    if len(values) != L * L:
         raise ValueError(f"coef must hold L² numbers, not {len(values)}; leave out the intercept.")
     return values.reshape(L, L).copy()
 

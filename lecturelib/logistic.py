@@ -43,7 +43,7 @@ class LogisticFit(Record):
 
     def predict_proba(self, X: Any) -> Array:
         """Return probabilities of shape (n, classes), with columns in the order of `classes`."""
-        return softmax(self._scores(X))
+        return np.asarray(softmax(self._scores(X)))
 
     def table(self) -> Table:
         """Return the intercepts and coefficients as a table, with a column for each class."""

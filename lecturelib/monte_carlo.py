@@ -98,7 +98,7 @@ class _Chains:
         for _ in range(rounds):
             for sites, bonds in self.groups * SWEEPS:
                 # Heat bath: in the field h, a spin ends up +1 with probability (1 + tanh(h/T))/2.
-                up = 0.5 + 0.5 * np.tanh(bonds @ self.spins)
+                up = 0.5 + 0.5 * np.tanh(np.asarray(bonds @ self.spins))
                 is_up = self.rng.random(up.shape, np.float32) < up
                 self.spins[sites] = 2 * is_up.view(np.int8) - 1
             self._flip_clusters()

@@ -155,10 +155,13 @@ def bias_variance(
             nested, reliable = _nested_fits(X[rows], targets[rows], X_test)
             models = np.flatnonzero(((lams == 0) | (widths == 0)) & (widths < len(nested)))
             out[models], todo[models] = nested[widths[models]], ~reliable[widths[models]]
-        for width in np.unique(widths[todo.any(axis=1)]):
-            for b in np.flatnonzero(todo[widths == width].any(axis=0)):
-                models = np.flatnonzero((widths == width) & todo[:, b])
-                path = ridge_path(X[rows[b], :width], targets[rows[b]], lams[models])
+        for model, b in np.argwhere(todo & (lams == 0)[:, None]):
+            fit = fit_ols(X[rows[b], : widths[model]], targets[rows[b]])
+            out[model, b] = fit.predict(X_test[:, : widths[model]])
+        for width in np.unique(widths[(lams > 0) & (widths > 0)]):
+            models = (widths == width) & (lams > 0)
+            for b, chosen in enumerate(rows):
+                path = ridge_path(X[chosen, :width], targets[chosen], lams[models])
                 out[models, b] = path.predict(X_test[:, :width])
 
     bias2 = np.mean((predictions.mean(axis=1) - truth) ** 2, axis=1)
@@ -175,7 +178,7 @@ def _nested_fits(X: Array, y: Array, X_test: Array) -> tuple[Array, NDArray[np.b
     width = min(p + 1, n)
     unit = np.abs(X[:, :, : width - 1]).max(axis=(0, 1), initial=np.finfo(float).tiny)
     stacked = np.dstack([np.ones((B, n)), X[:, :, : width - 1] / unit, y])
-    triangle = np.linalg.qr(stacked, mode="r")
+    triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     R, projection = triangle[:, :width, :width], triangle[:, :width, -1]
     pivots = np.abs(np.diagonal(R, axis1=1, axis2=2))
     regular = np.minimum.accumulate(pivots, axis=1) > 1e-11

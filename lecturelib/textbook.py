@@ -5,19 +5,19 @@ or add a column of ones). For your own data use the `fit_*` functions.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 
-from lecturelib.inputs import Array
-
+Array = NDArray[np.floating[Any]]
 Solver = Callable[[Array, Array], Array]  # (X, y) -> θ
 
 
 def normal_equations(X: Array, y: Array) -> Array:
     """Solve XᵀXθ = Xᵀy."""
-    theta = np.linalg.solve(X.T @ X, X.T @ y)
-    return np.asarray(theta)
+    return np.linalg.solve(X.T @ X, X.T @ y)
 
 
 def least_squares_qr(X: Array, y: Array) -> Array:
@@ -30,7 +30,8 @@ def pseudoinverse(X: Array, cutoff: float = 1e-12) -> Array:
     """Return X⁺ = VΣ⁺Uᵀ, counting singular values up to cutoff × σ₁ as zero."""
     U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
     keep = sigma > cutoff * sigma[0]
-    return (Vt[keep].T / sigma[keep]) @ U[:, keep].T
+    X_plus: Array = (Vt[keep].T / sigma[keep]) @ U[:, keep].T
+    return X_plus
 
 
 def ridge(X: Array, y: Array, lam: float) -> Array:
@@ -139,11 +140,12 @@ def newton(X: Array, y: Array, steps: int, lam: float = 0.0) -> Array:
 def softmax(Z: Array) -> Array:
     """Turn each row of scores into probabilities that sum to one."""
     weights = np.exp(Z - Z.max(axis=-1, keepdims=True))  # the shift cancels, and stops overflow
-    return weights / weights.sum(axis=-1, keepdims=True)
+    Pi: Array = weights / weights.sum(axis=-1, keepdims=True)
+    return Pi
 
 
 def softmax_descent(X: Array, Y: Array, eta: float, steps: int, lam: float = 0.0) -> Array:
-    """Descend the cross-entropy + (λ/2)‖Θ‖² for one-hot Y; return all iterates, each p × classes."""
+    """Descend the cross-entropy + (λ/2)‖Θ‖² for one-hot Y; return every p × classes iterate."""
     Theta = np.zeros((X.shape[1], Y.shape[1]))
     path = [Theta]
     for _ in range(steps):
