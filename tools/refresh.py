@@ -12,6 +12,17 @@ from nbformat import NotebookNode
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+PRESENTING = "body[data-jp-deck-mode='presenting'] &"
+SLIDE_STYLE = {
+    # jupyterlab-deck keeps the editor's 14 px text, which is too small for the back of a room.
+    PRESENTING: {
+        "--jp-content-font-size1": "18px",
+        "--jp-code-font-size": "16px",
+        "--jp-ui-font-size1": "16px",
+    },
+    # With JupyterLab's blank space after the last cell, slides stay scrolled out of sight.
+    f"{PRESENTING} .jp-WindowedPanel-outer::after": {"display": "none"},
+}
 
 
 def execute(path: Path, epilogue: str = "") -> NotebookNode:
@@ -40,6 +51,7 @@ def refresh(path: Path) -> None:
             "name": "python3",
         },
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+        "@deathbeds/jupyterlab-fonts": {"styles": {":root": SLIDE_STYLE}},
     }
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

@@ -1,6 +1,6 @@
 """What the notebooks need beside the solvers: sliders, plots, source display and exercises."""
 
-from lecturelib.classroom.exercises import check, exercise, hint, solution
+from lecturelib.classroom.exercises import check, exercise
 from lecturelib.classroom.plots import draw_cost_contours, draw_couplings, draw_path, use_style
 from lecturelib.classroom.sliders import explore
 from lecturelib.classroom.source import show_source
@@ -12,8 +12,6 @@ __all__ = [
     "draw_path",
     "exercise",
     "explore",
-    "hint",
     "show_source",
-    "solution",
     "use_style",
 ]

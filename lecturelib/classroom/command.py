@@ -44,7 +44,8 @@ def _write_whole(target: Path, content: bytes) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command with `arguments`, or with those on the command line."""
-    from jupyterlab.labapp import LabApp  # slow, and the notebooks import this module too
+    # A slow import, which the notebooks must not pay for when they look up an exercise.
+    from jupyterlab.labapp import LabApp
 
     parser = argparse.ArgumentParser(
         prog="lecturelib",
@@ -58,7 +59,7 @@ def main(arguments: list[str] | None = None) -> None:
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     # Join each option to its value, or the 8890 of "--port 8890" would be taken for FOLDER.
-    switches = {"copy-only", "help", "h", "y", *LabApp.flags, *LabApp.serverapp_class.flags}
+    switches = {"copy-only", "help", "h", *LabApp.flags}
     words, joined = iter(sys.argv[1:] if arguments is None else arguments), []
     for word in words:
         takes_value = word.startswith("-") and "=" not in word and word.lstrip("-") not in switches

@@ -40,7 +40,7 @@ class Exercise:
         name = self.answer.__name__
         outcomes = [_outcome(attempt, case) for case in self.cases]
         if all(isinstance(outcome, NotImplementedError) for outcome in outcomes):
-            return f"Unanswered: write {name}, and run the cell again. For help, hint({name})."
+            return f"Unanswered. For help, run check.hint({name})."
         for case, actual in zip(self.cases, outcomes, strict=True):
             expected = self.answer(*copy.deepcopy(case))
             if not self._agree(actual, expected):
@@ -86,22 +86,26 @@ def exercise(
     return lambda answer: Exercise(answer, hint, cases, tolerance)
 
 
-def check(attempt: Function) -> None:
-    """Try your function on several inputs, and print whether it is unanswered, right or wrong."""
-    if found := _find(attempt):
-        print(found.verdict(attempt))
+class Check:
+    """`check(f)` marks your answer f; `check.hint(f)` and `check.solution(f)` help with it."""
+
+    def __call__(self, attempt: Function) -> None:
+        """Try your function on several inputs, and print: unanswered, right or wrong."""
+        if found := _find(attempt):
+            print(found.verdict(attempt))
+
+    def hint(self, attempt: Function) -> None:
+        """Print a hint for the exercise that asks for this function."""
+        if found := _find(attempt):
+            print(found.hint)
+
+    def solution(self, attempt: Function) -> None:
+        """Show the reference answer to the exercise that asks for this function."""
+        if found := _find(attempt):
+            show_source(found.answer)
 
 
-def hint(attempt: Function) -> None:
-    """Print a hint for the exercise that asks for this function."""
-    if found := _find(attempt):
-        print(found.hint)
-
-
-def solution(attempt: Function) -> None:
-    """Show the reference answer to the exercise that asks for this function."""
-    if found := _find(attempt):
-        show_source(found.answer)
+check = Check()
 
 
 def _find(attempt: Function) -> Exercise | None:

@@ -26,10 +26,12 @@ MAX_POSITIONS = 10_000
 # A plain picture follows the widget for readers with no kernel; a live widget hides it.
 STYLE = """<style>
 .jp-OutputArea-child:has(.lecturelib-slider) + .jp-OutputArea-child { display: none }
-.lecturelib-slider .widget-inline-hbox { flex: 1 1 280px; max-width: 600px }
+.lecturelib-slider { --jp-widgets-slider-handle-background-color: #0072B2 }
+.lecturelib-slider .widget-inline-hbox { flex: 1 1 280px; max-width: 440px }
 .lecturelib-slider .widget-label, .lecturelib-slider .widget-readout {
   font-size: 18px !important; width: auto; max-width: none; text-align: left }
-.lecturelib-slider .widget-readout { min-width: 90px }
+.lecturelib-slider .widget-readout { min-width: 105px; order: 1 }
+.lecturelib-slider .slider-container { order: 2; margin-right: 30px }
 </style>"""
 
 live: dict[tuple[object, str], "Explorer"] = {}

@@ -1,0 +1,30 @@
+# The conda route: conda env create -f environment.yml && conda activate lecturelib && lecturelib
+name: lecturelib
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipykernel>=6.29
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.9.2
+  - numpy>=2.0
+  - pandas>=2.2.3
+  - pillow>=10.4
+  - scikit-learn>=1.6
+  - scipy>=1.14
+  - tqdm>=4.66
+  # For the tests
+  - hypothesis>=6.120
+  - mpmath>=1.3
+  - nbclient>=0.10
+  - pytest>=8.3
+  - pyyaml>=6.0.2
+  - pip
+  - pip:
+      - jupyterlab-deck>=0.2
+      - periodictable>=2.1
+      - nbval>=0.11
+      - playwright>=1.49
+      - -e .

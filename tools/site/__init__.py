@@ -1,0 +1,1 @@
+"""The course as a static web site, whose sliders need no kernel."""
