@@ -1,0 +1,168 @@
+"""Exercises for lecture 04, on recovering Ising couplings."""
+
+import numpy as np
+
+import lecturelib as ll
+from lecturelib.classroom import exercise
+
+THREE_SPINS = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]])
+FOUR_SPINS = np.array([[1, 1, -1, 1], [1, -1, -1, 1], [-1, 1, 1, 1], [1, 1, 1, -1], [1, 1, 1, 1]])
+FIVE_SPINS = np.array([[1, -1, -1, 1, 1], [-1, -1, 1, -1, 1], [1, 1, 1, -1, -1]])
+
+
+@exercise(
+    hint="Group the terms (j, k) and (k, j): E is the sum of pair_sums[j, k] sⱼsₖ over j < k.",
+    cases=[
+        (np.array([[1, 1], [1, -1]]), np.array([[0.0, -1.0], [-1.0, 0.0]])),
+        (THREE_SPINS, np.array([[0.0, -1.0, 0.5], [-1.0, 0.0, 2.0], [0.5, 2.0, 0.0]])),
+        (FOUR_SPINS, -ll.ising.ring_bonds(4)),
+    ],
+)
+def energies_from_pair_sums(states, pair_sums):
+    # The sum over all j and k meets each bond twice.
+    return np.sum((states @ pair_sums) * states, axis=1) / 2
+
+
+@energies_from_pair_sums.mistake(
+    "Each bond is counted twice, as (j, k) and as (k, j). Halve the sum, or take only j < k."
+)
+def _(states, pair_sums):
+    return 2 * energies_from_pair_sums(states, pair_sums)
+
+
+@energies_from_pair_sums.mistake("The sign is already in the couplings. Add no minus sign.")
+def _(states, pair_sums):
+    return -energies_from_pair_sums(states, pair_sums)
+
+
+@energies_from_pair_sums.mistake(
+    "Each bond is counted twice, and the sign is reversed. Halve the sum and add no minus sign."
+)
+def _(states, pair_sums):
+    return -2 * energies_from_pair_sums(states, pair_sums)
+
+
+@energies_from_pair_sums.mistake(
+    "This n × n matrix mixes different states. The energies are its diagonal."
+)
+def _(states, pair_sums):
+    return states @ pair_sums @ states.T / 2
+
+
+@exercise(
+    hint="np.triu_indices(L, 1) gives the indices j and k of all pairs, in the order you need.",
+    cases=[(THREE_SPINS,), (FOUR_SPINS,), (FIVE_SPINS,)],
+)
+def distinct_pair_products(states):
+    j, k = np.triu_indices(states.shape[1], 1)
+    return states[:, j] * states[:, k]
+
+
+@distinct_pair_products.mistake("The constant columns sⱼsⱼ are still there. Start k at j + 1.")
+def _(states):
+    j, k = np.triu_indices(states.shape[1])
+    return states[:, j] * states[:, k]
+
+
+@distinct_pair_products.mistake("Each bond is counted twice, as (j, k) and (k, j). Keep j < k.")
+def _(states):
+    j, k = np.nonzero(1 - np.eye(states.shape[1]))
+    return states[:, j] * states[:, k]
+
+
+@distinct_pair_products.mistake(
+    "The columns are in the wrong order. All pairs with j = 0 come first, then those with j = 1."
+)
+def _(states):
+    k, j = np.tril_indices(states.shape[1], -1)
+    return states[:, j] * states[:, k]
+
+
+@distinct_pair_products.mistake("This has a row for each pair. Transpose it.")
+def _(states):
+    return distinct_pair_products(states).T
+
+
+@exercise(
+    hint="Share each pair sum evenly. Since sⱼ² = 1, the diagonal only adds a constant.",
+    cases=[
+        (0.0, np.array([[1.0, -1.0], [0.0, 2.0]])),
+        (2.0, np.array([[0.5, -1.0, 0.0], [0.0, 0.0, -1.0], [-1.0, 0.0, 1.0]])),
+        (-1.0, np.array([[-2.0, 3.0, 1.0], [1.0, 0.5, -4.0], [-1.0, 2.0, -1.0]])),
+    ],
+)
+def least_norm_twin(intercept, J):
+    even = (J + J.T) / 2
+    np.fill_diagonal(even, 0)
+    return intercept + np.trace(J), even
+
+
+@least_norm_twin.mistake("Each bond is counted twice. Both entries get half of the pair sum.")
+def _(intercept, J):
+    constant, even = least_norm_twin(intercept, J)
+    return constant, 2 * even
+
+
+@least_norm_twin.mistake("The diagonal is still in J. Move it to the intercept, which is free.")
+def _(intercept, J):
+    return intercept, (J + J.T) / 2
+
+
+@least_norm_twin.mistake(
+    "Removing the diagonal has shifted every energy. Add the trace of the old J to the intercept."
+)
+def _(intercept, J):
+    return intercept, least_norm_twin(intercept, J)[1]
+
+
+@exercise(
+    hint="Put the L spins and their L² products side by side, call ll.fit_ols, and split .coef.",
+    cases=[
+        (np.array([[1, 1], [1, -1], [-1, 1]]), np.array([1.0, 5.0, 3.0])),
+        (np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([2.0, 5.0, 3.0, 2.0])),
+        (THREE_SPINS, np.array([7.0, 11.0, 12.0, 9.0])),
+        (FOUR_SPINS, np.array([3.0, 1.0, 4.0, 2.0, -2.0])),
+    ],
+)
+def fit_fields_and_couplings(states, energies):
+    L = states.shape[1]
+    X = np.column_stack([states, ll.ising.pair_products(states)])
+    coef = ll.fit_ols(X, energies).coef
+    return coef[:L], coef[L:].reshape(L, L)
+
+
+def fit_uncentred(solve, states, energies, ones):
+    """Return (h, J) from solve(X, energies), where X starts with `ones` columns of ones."""
+    n, L = states.shape
+    X = np.column_stack([np.ones((n, ones)), states, ll.ising.pair_products(states)])
+    coef = solve(X, energies)[ones:]
+    return coef[:L], coef[L:].reshape(L, L)
+
+
+@fit_fields_and_couplings.mistake(
+    "A column of ones puts the intercept in the norm. Centre X and the energies, or use ll.fit_ols."
+)
+def _(states, energies):
+    return fit_uncentred(lambda X, y: ll.pinv(X) @ y, states, energies, ones=1)
+
+
+@fit_fields_and_couplings.mistake(
+    "There is no intercept, so the diagonal of J has to stand in for it. Centre X and the energies."
+)
+def _(states, energies):
+    return fit_uncentred(lambda X, y: ll.pinv(X) @ y, states, energies, ones=0)
+
+
+@fit_fields_and_couplings.mistake(
+    "XᵀX is singular, because columns repeat, so it cannot be inverted. Use the pseudoinverse."
+)
+def _(states, energies):
+    raise np.linalg.LinAlgError
+
+
+@fit_fields_and_couplings.mistake(
+    "Each bond is counted twice. J holds half of each pair sum on either side of the diagonal."
+)
+def _(states, energies):
+    h, J = fit_fields_and_couplings(states, energies)
+    return h, J + J.T
