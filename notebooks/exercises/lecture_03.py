@@ -1,0 +1,175 @@
+"""Exercises for lecture 03, on the SVD and the pseudoinverse."""
+
+import numpy as np
+from scipy.optimize import brentq
+
+from lecturelib.classroom import exercise
+
+
+@exercise(
+    hint="The squared error at rank m is the sum of sigma[m:] ** 2. Try m = 1, 2, ... in turn.",
+    cases=[
+        (np.array([4.0, 3.0]), 0.5),
+        (np.array([8.0, 4.0, 2.0, 1.0]), 0.25),
+        (np.array([10.0, 2.0, 2.0, 2.0, 2.0]), 0.35),
+        (np.array([9.0, 3.0, 1.0, 0.0]), 0.01),
+        (np.array([20.0, 2.0, 1.0]), 0.12),
+    ],
+)
+def layers_needed(sigma, allowed):
+    m = 1
+    while np.linalg.norm(sigma[m:]) > allowed * np.linalg.norm(sigma):
+        m += 1
+    return m
+
+
+@layers_needed.mistake("This compares the squared error with `allowed`. Take the square root.")
+def _(sigma, allowed):
+    return layers_needed(sigma, np.sqrt(allowed))
+
+
+@layers_needed.mistake("This adds up the singular values. The Frobenius norm adds their squares.")
+def _(sigma, allowed):
+    return layers_needed(np.sqrt(sigma), np.sqrt(allowed))
+
+
+@layers_needed.mistake("This is the index of the last layer kept. The rank is one more.")
+def _(sigma, allowed):
+    return layers_needed(sigma, allowed) - 1
+
+
+TURN = np.array([[0.6, -0.8], [0.8, 0.6]])
+THIRDS = np.array([[1.0, 2.0, 2.0], [2.0, 1.0, -2.0], [-2.0, 2.0, -1.0]]) / 3
+
+
+@exercise(
+    hint="The coordinates are (U.T @ y) / sigma where sigma > 0, and 0 elsewhere. Then apply V.",
+    cases=[
+        (np.eye(2), np.array([2.0, 0.0]), TURN, np.array([10.0, 3.0])),
+        (THIRDS[:, :2], np.array([5.0, 2.0]), TURN, np.array([3.0, 6.0, -6.0])),
+        (THIRDS, np.array([4.0, 0.5, 0.0]), THIRDS.T, np.array([3.0, -6.0, 9.0])),
+    ],
+)
+def solve_from_factors(U, sigma, Vt, y):
+    keep = sigma > 0
+    a = np.zeros(len(sigma))
+    a[keep] = (U.T @ y)[keep] / sigma[keep]
+    return Vt.T @ a
+
+
+@solve_from_factors.mistake(
+    "You divide by a zero singular value. The data say nothing about that direction, "
+    "so its coordinate should be 0."
+)
+def _(U, sigma, Vt, y):
+    return Vt.T @ (U.T @ y / sigma)
+
+
+@solve_from_factors.mistake("NumPy's third factor is Vᵀ, and the solution needs V. Use Vt.T.")
+def _(U, sigma, Vt, y):
+    return solve_from_factors(U, sigma, Vt.T, y)
+
+
+@solve_from_factors.mistake("This multiplies by σ. To undo a stretch, divide by it.")
+def _(U, sigma, Vt, y):
+    return Vt.T @ (sigma * (U.T @ y))
+
+
+@solve_from_factors.mistake(
+    "You invert a singular matrix: Σ and XᵀX have no inverse when a singular value is zero. "
+    "Divide by the non-zero singular values only."
+)
+def _(U, sigma, Vt, y):
+    return Vt.T @ np.linalg.solve(np.diag(sigma), U.T @ y)
+
+
+@exercise(
+    hint="Write θ = guess + δ. Then δ is the shortest least-squares solution for other targets.",
+    cases=[
+        (np.ones((2, 2)), np.array([1.0, 3.0]), np.array([4.0, 0.0])),
+        (
+            np.array([[1.0, 2.0], [2.0, 4.0], [2.0, 4.0]]),
+            np.array([5.0, 9.0, 11.0]),
+            np.array([10.0, 0.0]),
+        ),
+        (
+            np.array([[1.0, 0.0, 1.0], [0.0, 1.0, 1.0]]),
+            np.array([2.0, 4.0]),
+            np.array([1.0, 2.0, -3.0]),
+        ),
+        (
+            np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]]),
+            np.array([1.0, 2.0, 6.0]),
+            np.array([7.0, -7.0]),
+        ),
+    ],
+)
+def best_fit_nearest_guess(X, y, guess):
+    # The correction is the shortest one that best fits what the guess leaves unexplained.
+    return guess + np.linalg.pinv(X, rtol=1e-12) @ (y - X @ guess)
+
+
+@best_fit_nearest_guess.mistake(
+    "You invert XᵀX, which is singular when the columns are dependent. Use the pseudoinverse."
+)
+def _(X, y, guess):
+    return guess + np.linalg.inv(X.T @ X) @ X.T @ (y - X @ guess)
+
+
+@best_fit_nearest_guess.mistake(
+    "You divide by a singular value that is zero but for rounding. Apply a cutoff first."
+)
+def _(X, y, guess):
+    U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
+    return guess + Vt.T @ (U.T @ (y - X @ guess) / sigma)
+
+
+@best_fit_nearest_guess.mistake(
+    "This is the solution nearest to zero. Add the part of the guess that lies in the null space."
+)
+def _(X, y, guess):
+    return best_fit_nearest_guess(X, y, np.zeros_like(guess))
+
+
+@best_fit_nearest_guess.mistake(
+    "Adding the whole guess to X⁺y spoils the fit. Add only its null-space part, guess − X⁺X guess."
+)
+def _(X, y, guess):
+    return guess + best_fit_nearest_guess(X, y, np.zeros_like(guess))
+
+
+@exercise(
+    hint="df(λ) only falls, so bisect on log λ, or give df(λ) − target to scipy.optimize.brentq.",
+    cases=[
+        (3 * np.eye(2), 0.5),
+        (np.array([[1.0, 2.0], [2.0, 4.0], [2.0, 4.0]]), 0.9),
+        (np.diag([10.0, 2.0, 0.1]), 2.5),
+        (np.array([[40.0, 10.0, 0.0], [10.0, 30.0, 20.0]]), 1.0),
+    ],
+)
+def penalty_for_degrees_of_freedom(X, target):
+    sigma = np.linalg.svd(X, compute_uv=False)
+
+    def excess(lam):
+        return np.sum(sigma**2 / (sigma**2 + lam)) - target
+
+    return brentq(excess, 1e-6, 1e6)
+
+
+@penalty_for_degrees_of_freedom.mistake("The filter factor is σ²/(σ² + λ), not σ/(σ + λ).")
+def _(X, target):
+    sigma = np.linalg.svd(X, compute_uv=False)
+    return penalty_for_degrees_of_freedom(np.diag(np.sqrt(sigma)), target)
+
+
+@penalty_for_degrees_of_freedom.mistake(
+    "The eigenvalues of XᵀX are σ² already. Do not square them."
+)
+def _(X, target):
+    sigma = np.linalg.svd(X, compute_uv=False)
+    return brentq(lambda lam: np.sum(sigma**4 / (sigma**4 + lam)) - target, 1e-9, 1e9)
+
+
+@penalty_for_degrees_of_freedom.mistake("This is √λ. The filter factor has λ in it, not λ².")
+def _(X, target):
+    return np.sqrt(penalty_for_degrees_of_freedom(X, target))
