@@ -1,0 +1,168 @@
+"""Exercises for lecture 01, ordinary least squares."""
+
+import numpy as np
+
+from lecturelib.classroom import exercise
+
+LINE = np.vander([0.0, 1.0, 2.0], 2, increasing=True)
+PARABOLA = np.vander([-2.0, -1.0, 0.0, 1.0, 2.0], 3, increasing=True)
+NO_INTERCEPT = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
+
+
+@exercise(
+    hint="Flatten y with np.ravel first. Then subtract, square, average and take the root.",
+    cases=[
+        (np.array([1.0, 2.0]), np.array([2.0, 9.0])),
+        (np.array([[1.0], [5.0]]), np.array([1.0, 3.0])),
+        (np.array([[0.0], [2.0], [-4.0], [1.5]]), np.array([0.5, 2.0, -1.0, 1.0])),
+    ],
+)
+def rms_error(y, predicted):
+    residual = np.ravel(y) - predicted
+    return np.sqrt(np.mean(residual**2))
+
+
+@rms_error.mistake(
+    "When y is a column, y - predicted broadcasts to an n × n table, so you average over every "
+    "pair of a target and a prediction. Flatten y with np.ravel first."
+)
+def _(y, predicted):
+    return np.sqrt(np.mean((y - predicted) ** 2))
+
+
+@rms_error.mistake(
+    "When y is a column, y - predicted broadcasts to an n × n table, so you sum n² squares "
+    "where there should be n. Flatten y with np.ravel first."
+)
+def _(y, predicted):
+    return np.sqrt(np.sum((y - predicted) ** 2) / len(y))
+
+
+@rms_error.mistake("This is the mean squared error. Take its square root.")
+def _(y, predicted):
+    return rms_error(y, predicted) ** 2
+
+
+@rms_error.mistake(
+    "The square root is missing, and a column y broadcasts against the predictions to an "
+    "n × n table. Flatten y with np.ravel first, and take the root last."
+)
+def _(y, predicted):
+    return np.mean((y - predicted) ** 2)
+
+
+@exercise(
+    hint="With W = np.diag(w) the cost is (y − Xθ)ᵀW(y − Xθ), and its gradient is −2XᵀW(y − Xθ).",
+    cases=[
+        (np.ones((2, 1)), np.array([0.0, 4.0]), np.array([1.0, 3.0])),
+        (LINE, np.array([1.0, 0.0, 5.0]), np.array([1.0, 4.0, 2.0])),
+        (NO_INTERCEPT, np.array([4.0, 1.0, -2.0, 3.0]), np.array([0.5, 1.0, 3.0, 2.0])),
+    ],
+    tolerance=1e-3,
+)
+def weighted_least_squares(X, y, w):
+    XtW = X.T * w  # XᵀW, without forming the n × n matrix W
+    return np.linalg.solve(XtW @ X, XtW @ y)
+
+
+@weighted_least_squares.mistake(
+    "Multiplying the rows of X and y by w weights each squared residual by w². "
+    "Multiply them by √w instead."
+)
+def _(X, y, w):
+    return weighted_least_squares(X, y, w**2)
+
+
+@weighted_least_squares.mistake("The weights belong on both sides: solve XᵀWXθ = XᵀWy.")
+def _(X, y, w):
+    return np.linalg.solve(X.T @ X, X.T @ (w * y))
+
+
+@weighted_least_squares.mistake("This is the unweighted fit. Solve XᵀWXθ = XᵀWy, with W = diag(w).")
+def _(X, y, w):
+    return weighted_least_squares(X, y, np.ones_like(w))
+
+
+@exercise(
+    hint=(
+        "Every θ of lowest cost gives the same Xθ, and np.linalg.lstsq finds one at any rank. "
+        "Or make the columns perpendicular one by one, and drop any that become zero."
+    ),
+    # Elimination on each singular XᵀX is exact, so inverting it fails alike on every machine.
+    cases=[
+        (np.array([[1.0], [1.0]]), np.array([1.0, 3.0])),
+        (np.array([[1.0, 2.0], [1.0, 2.0], [0.0, 0.0]]), np.array([1.0, 3.0, 5.0])),
+        (
+            np.array([[1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [1.0, 0.0, 1.0]]),
+            np.array([1.0, 2.0, 4.0, 8.0]),
+        ),
+        (NO_INTERCEPT, np.array([4.0, 1.0, -2.0, 3.0])),
+    ],
+    tolerance=1e-3,
+)
+def project_onto_columns(X, y):
+    theta = np.linalg.lstsq(X, y)[0]  # one of the minimisers; they all predict the same
+    return X @ theta
+
+
+@project_onto_columns.mistake(
+    "XᵀX is singular when the columns are dependent, so it cannot be inverted or passed to "
+    "np.linalg.solve. Use np.linalg.lstsq(X, y), or drop the dependent columns."
+)
+def _(X, y):
+    return X @ np.linalg.solve(X.T @ X, X.T @ y)
+
+
+@project_onto_columns.mistake("These are the coefficients. Return the predictions Xθ.")
+def _(X, y):
+    return np.linalg.lstsq(X, y)[0]
+
+
+@project_onto_columns.mistake(
+    "Projections onto single columns add up correctly only if the columns are perpendicular. "
+    "First subtract from each column its parts along the earlier ones."
+)
+def _(X, y):
+    return X @ (X.T @ y / np.sum(X**2, axis=0))
+
+
+@exercise(
+    hint="The variance of xᵀθ̂ is xᵀ Cov(θ̂) x, and Cov(θ̂) is the noise variance times (XᵀX)⁻¹.",
+    cases=[
+        (LINE, np.array([1.0, 0.0, 5.0]), np.array([[1.0, 1.0], [1.0, 4.0]])),
+        (NO_INTERCEPT, np.array([4.0, 1.0, -2.0, 3.0]), np.array([[2.0, 2.0]])),
+        (
+            PARABOLA,
+            np.array([3.0, 2.0, -1.0, 1.0, 6.0]),
+            np.vander([0.0, 0.5, 2.0, 3.0], 3, increasing=True),
+        ),
+    ],
+    tolerance=1e-3,
+)
+def fitted_value_errors(X, y, X_new):
+    n, p = X.shape
+    r = y - X @ np.linalg.solve(X.T @ X, X.T @ y)
+    covariance = r @ r / (n - p) * np.linalg.inv(X.T @ X)
+    return np.sqrt([x @ covariance @ x for x in X_new])
+
+
+@fitted_value_errors.mistake(
+    "Dividing ‖r‖² by n underestimates the noise, since the fit absorbs some. Divide by n − p."
+)
+def _(X, y, X_new):
+    n, p = X.shape
+    return fitted_value_errors(X, y, X_new) * np.sqrt((n - p) / n)
+
+
+@fitted_value_errors.mistake("These are variances. A standard error is the square root of one.")
+def _(X, y, X_new):
+    return fitted_value_errors(X, y, X_new) ** 2
+
+
+@fitted_value_errors.mistake(
+    "The coefficients are correlated, so their standard errors are not enough. "
+    "Use the whole covariance matrix: xᵀ Cov(θ̂) x."
+)
+def _(X, y, X_new):
+    standard_errors = fitted_value_errors(X, y, np.eye(X.shape[1]))
+    return np.sqrt(X_new**2 @ standard_errors**2)
