@@ -1,0 +1,180 @@
+"""Exercises for lecture 02, ridge regression."""
+
+import numpy as np
+
+from lecturelib.classroom import exercise
+
+SQUARE = np.array([[2.0, 1.0], [1.0, 2.0]])
+TALL = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
+# Elimination on XᵀX is exact for these two, so inverting it fails alike on every machine.
+TWINS = np.array([[1.0, 1.0], [-1.0, -1.0], [0.0, 0.0]])
+WIDE = np.array([[1.0, 0.0, 2.0], [1.0, 2.0, 0.0]])
+
+SINGULAR = (
+    "XᵀX is singular when the columns are dependent, so it cannot be inverted or passed to "
+    "np.linalg.solve. Add the penalty to its diagonal first, and solve with that matrix."
+)
+
+
+def least_squares_by_inversion(X, y):
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+@exercise(
+    hint="Multiply the cost by n, the number of rows. What has the penalty become?",
+    cases=[
+        (np.ones((2, 1)), np.array([3.0, 5.0]), 1.0),
+        (TWINS, np.array([4.0, -2.0, 1.0]), 2.0),
+        (WIDE, np.array([3.0, -1.0]), 0.5),
+        (TALL, np.array([4.0, 1.0, -2.0, 3.0]), 0.25),
+    ],
+    tolerance=1e-3,
+)
+def ridge_for_mean_cost(X, y, lam):
+    n, p = X.shape
+    return np.linalg.solve(X.T @ X + n * lam * np.eye(p), X.T @ y)
+
+
+@ridge_for_mean_cost.mistake(
+    "The factor n is missing. With 1/n in the cost, the matrix is XᵀX + nλI."
+)
+def _(X, y, lam):
+    return ridge_for_mean_cost(X, y, lam / len(y))
+
+
+@ridge_for_mean_cost.mistake("The factor n is on the wrong side: λ becomes nλ, not λ/n.")
+def _(X, y, lam):
+    return ridge_for_mean_cost(X, y, lam / len(y) ** 2)
+
+
+@ridge_for_mean_cost.mistake("If you divide XᵀX by n, divide Xᵀy by n as well.")
+def _(X, y, lam):
+    return len(y) * ridge_for_mean_cost(X, y, lam)
+
+
+@ridge_for_mean_cost.mistake(
+    "Adding a number to a matrix adds it to every entry. Multiply it by np.eye(p) first."
+)
+def _(X, y, lam):
+    return np.linalg.solve(X.T @ X + len(y) * lam, X.T @ y)
+
+
+@exercise(
+    hint="The penalty is λθᵀDθ, where D is the identity with its top left entry set to zero.",
+    cases=[
+        (np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([8.0, 12.0]), 2.0),
+        (np.vander([0.0, 1.0, 2.0], 2, increasing=True), np.array([21.0, 20.0, 25.0]), 1.0),
+        (np.column_stack([np.ones(3), TWINS + 1]), np.array([4.0, -2.0, 7.0]), 0.5),
+        (np.column_stack([np.ones(4), TALL]), np.array([14.0, 11.0, 8.0, 13.0]), 3.0),
+    ],
+    tolerance=1e-3,
+)
+def ridge_with_ones_column(X, y, lam):
+    D = np.eye(X.shape[1])
+    D[0, 0] = 0
+    return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
+
+
+@ridge_with_ones_column.mistake(
+    "You are penalising the intercept, which drags the predictions towards zero. "
+    "Set the top left entry of λI to zero."
+)
+def _(X, y, lam):
+    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+
+
+@ridge_with_ones_column.mistake(
+    "The intercept equals ȳ only if the features have mean zero. In general it is ȳ − x̄ᵀθ."
+)
+def _(X, y, lam):
+    return np.append(y.mean(), ridge_with_ones_column(X, y, lam)[1:])
+
+
+@ridge_with_ones_column.mistake("This cost has no 1/n, so the penalty is λ and not nλ.")
+def _(X, y, lam):
+    return ridge_with_ones_column(X, y, len(y) * lam)
+
+
+@exercise(
+    hint="The gradient of the penalty is 2λ(θ − guess). Move its constant part to the right.",
+    cases=[
+        (np.ones((2, 1)), np.array([3.0, 5.0]), 2.0, np.array([10.0])),
+        (TWINS, np.array([5.0, -5.0, 1.0]), 1.0, np.array([4.0, 2.0])),
+        (WIDE, np.array([3.0, -1.0]), 0.5, np.array([1.0, -2.0, 3.0])),
+        (TALL, np.array([4.0, 1.0, -2.0, 3.0]), 5.0, np.array([-1.0, 2.0])),
+    ],
+    tolerance=1e-3,
+)
+def ridge_towards_guess(X, y, lam, guess):
+    return np.linalg.solve(X.T @ X + lam * np.eye(len(guess)), X.T @ y + lam * guess)
+
+
+@ridge_towards_guess.mistake(SINGULAR)
+def _(X, y, lam, guess):
+    return ridge_towards_guess(X, X @ least_squares_by_inversion(X, y), lam, guess)
+
+
+@ridge_towards_guess.mistake("This shrinks towards zero. The right-hand side is Xᵀy + λ·guess.")
+def _(X, y, lam, guess):
+    return ridge_towards_guess(X, y, lam, 0 * guess)
+
+
+@ridge_towards_guess.mistake("The guess has the wrong sign. The right-hand side is Xᵀy + λ·guess.")
+def _(X, y, lam, guess):
+    return ridge_towards_guess(X, y, lam, -guess)
+
+
+@ridge_towards_guess.mistake(
+    "To add a ridge fit to the guess, fit what the guess leaves over, y − X @ guess, and not y."
+)
+def _(X, y, lam, guess):
+    return guess + ridge_towards_guess(X, y, lam, 0 * guess)
+
+
+@exercise(
+    hint=(
+        "If np.linalg.lstsq's answer is within budget, return it. Otherwise ‖θ‖² falls as λ "
+        "rises, so find the λ at which it equals t by bisection, or with scipy.optimize.brentq."
+    ),
+    cases=[
+        (np.ones((2, 1)), np.array([3.0, 5.0]), 4.0),
+        (SQUARE, np.array([6.0, 3.0]), 2.0),
+        (SQUARE, np.array([5.0, 1.0]), 16.0),
+        (TWINS, np.array([5.0, -5.0, 1.0]), 8.0),
+        (TALL, np.array([4.0, 1.0, -2.0, 3.0]), 0.25),
+    ],
+    tolerance=2e-3,
+)
+def ridge_within_budget(X, y, t):
+    theta = np.linalg.lstsq(X, y)[0]  # works even if XᵀX is singular
+    if theta @ theta <= t:
+        return theta
+    low, high = 1e-3, 1e3
+    for _ in range(50):
+        lam = np.sqrt(low * high)  # halfway on a logarithmic scale
+        theta = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+        low, high = (lam, high) if theta @ theta > t else (low, lam)
+    return theta
+
+
+@ridge_within_budget.mistake(
+    "XᵀX is singular when the columns are dependent, so you cannot invert it or solve with it "
+    "at λ = 0. Get the least-squares fit from np.linalg.lstsq(X, y), and keep λ above zero."
+)
+def _(X, y, t):
+    theta = least_squares_by_inversion(X, y)
+    return theta if theta @ theta <= t else ridge_within_budget(X, y, t)
+
+
+@ridge_within_budget.mistake("The budget t limits ‖θ‖², so the circle's radius is √t and not t.")
+def _(X, y, t):
+    return ridge_within_budget(X, y, t**2)
+
+
+@ridge_within_budget.mistake(
+    "Scaling the least-squares fit down shrinks every direction alike, but the best fit gives up "
+    "the quiet ones first. Search for the λ whose ridge solution has ‖θ‖² = t."
+)
+def _(X, y, t):
+    theta = np.linalg.lstsq(X, y)[0]
+    return theta * min(1, np.sqrt(t / (theta @ theta)))
