@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.spines import Spine
@@ -113,12 +114,13 @@ class Frames:
             self._canvas.restore_region(legend)
 
     def _keep_background(self, moving: list[Artist]) -> None:
-        shown = [artist for artist in moving if artist.get_visible()]
-        for artist in shown:
-            artist.set_visible(False)
+        # Invisible titles get misplaced and animated images get drawn, so each is hidden its way.
+        images = [a for a in moving if isinstance(a, AxesImage) and a.get_visible()]
+        plt.setp(moving, animated=True)
+        plt.setp(images, visible=False)
         self._canvas.draw()
-        for artist in shown:
-            artist.set_visible(True)
+        plt.setp(moving, animated=False)
+        plt.setp(images, visible=True)
         self._hidden = set(self._changing)
         self._background = self._canvas.copy_from_bbox(self._figure.bbox)
         self._legends = [

@@ -50,5 +50,6 @@ def draw_path(ax: Axes, lams: ArrayLike, coefs: ArrayLike, names: Sequence[str] 
     for line in lines[len(COLOURS) :]:
         line.set_linestyle("--")
     for line, name in zip(lines, names, strict=False):
-        line.set_label(str(name).replace("$", r"\$"))
+        # matplotlib reads $...$ as mathematics, and leaves out a label that starts with "_".
+        line.set_label("\N{ZERO WIDTH SPACE}" + str(name).replace("$", r"\$"))
     ax.set(xlabel="λ", ylabel="coefficient")

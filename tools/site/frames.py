@@ -46,8 +46,8 @@ def export(explorer: Explorer, folder: Path, address: str) -> str:
     return (
         f'<div class="slider" data-frames="{address}">{"".join(rows)}'
         f'<img src="{address}/{"-".join(map(str, first))}.webp" loading="lazy" '
-        f'width="{picture.width}" height="{picture.height}" alt="{explorer.name.replace("_", " ")}">'
-        "</div>"
+        f'width="{picture.width}" height="{picture.height}" '
+        f'alt="{explorer.name.replace("_", " ")}"></div>'
     )
 
 
