@@ -4,14 +4,13 @@ A is n × r with orthogonal columns of size about one. Class k scores `codes[k] 
 i, so W has one row fewer than there are classes, and no two values of W mean the same model.
 """
 
-import itertools
-
 import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib.inputs import EPS, Array, check_size
 from lecturelib.progress import progress
 
+MAX_STEPS = 1000  # about ten are usual; separable classes at lam=1e-300 take 500
 SEPARABLE = (
     "The classes are separable: a boundary has none of some class's rows on its wrong side, so at "
     "lam=0 the coefficients would grow without limit. Use lam > 0, such as lam=1."
@@ -21,7 +20,6 @@ SEPARABLE = (
 def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalty: Array) -> Array:
     """Minimise the summed log-loss + ½ Σ penaltyⱼ Wₖⱼ²; the labels count the classes from 0."""
     W = np.zeros((codes.shape[1], A.shape[1]))
-    check_size(f"y with {len(codes)} classes and X with {A.shape[1]} columns", W.size, W.size)
     own = labels == np.arange(len(codes))[:, None]
     columns, rival = np.ascontiguousarray(A.T), 1.0 - own
     penalties = np.tile(penalty, len(W))
@@ -39,11 +37,11 @@ def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalt
         return float(cost), weights / (1 + excess), (rivals - own * others) / (1 + excess)
 
     cost, probabilities, errors = evaluate(W)
-    for _ in progress(itertools.count(), "Newton steps"):
+    for _ in progress(iter(range(MAX_STEPS)), "Newton steps"):
         gradient = codes.T @ errors @ A + penalty * W
         hessian = _hessian(columns, codes, probabilities)
         # The slight damping ignores directions in which the cost is flat to within rounding.
-        diagonal = (hessian.diagonal() + penalties) * (1 + 64 * EPS) + np.finfo(float).tiny
+        diagonal = hessian.diagonal() * (1 + 64 * EPS) + (penalties + 64 * EPS * cost)
         np.fill_diagonal(hessian, diagonal)
         step = np.linalg.solve(hessian, gradient.ravel()).reshape(W.shape)
         gain, reach = np.vdot(gradient, step), np.abs(step @ columns).max()
@@ -55,12 +53,14 @@ def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalt
             may_separate = False
         if reach < 1e-6:  # the error left after a step is about its square
             return W - step
-        if gain <= EPS * cost / 16:
-            break
+        if gain > cost / 20:  # far from the minimum the curvature fades, and Newton falls short
+            step *= 1.5
         while (trial := evaluate(W - step))[0] > cost * (1 + 64 * EPS) - gain / 8:
             step, gain = step / 2, gain / 2
+        if trial[0] >= cost * (1 - 64 * EPS):  # float64 can see no lower cost
+            return W - step
         W, (cost, probabilities, errors) = W - step, trial
-    return W
+    raise ValueError("The classes are too nearly separable for so small a penalty. Raise lam.")
 
 
 def _hessian(columns: Array, codes: Array, probabilities: Array) -> Array:
@@ -86,5 +86,6 @@ def _separable(A: Array, labels: NDArray[np.intp], codes: Array) -> bool:
     check_size("Testing for separation at lam=0", len(rows), codes.shape[1], A.shape[1])
     towards = codes[rivals] - codes[labels[rows]]
     losses = (towards[:, :, None] * A[rows, None, :]).reshape(len(rows), -1)
-    best = linprog(losses.sum(axis=0), losses, np.zeros(len(rows)), bounds=(-1, 1))
+    # Enlarging the constraints tightens the solver's tolerance on them, from 1e-7 to 1e-11.
+    best = linprog(losses.sum(axis=0), 1e4 * losses, np.zeros(len(rows)), bounds=(-1, 1))
     return best.fun is None or best.fun < -1e-3

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.linalg import helmert
 
 from lecturelib.centring import centre
-from lecturelib.factorise import spectrum
+from lecturelib.factorise import is_tall, spectrum
 from lecturelib.inputs import (
     Array,
     Names,
@@ -16,6 +16,7 @@ from lecturelib.inputs import (
     check_features,
     check_lam,
     check_same_rows,
+    check_size,
     match_columns,
 )
 from lecturelib.likelihood import maximise_likelihood
@@ -76,20 +77,28 @@ def fit_logistic(
     classes, labels = _check_labels(y)
     check_same_rows(X if hasattr(X, "iloc") else features.values, y)
     n, binary = len(labels), len(classes) == 2
+    unknowns = (len(classes) - 1) * (min(features.values.shape) + 1)
+    check_size(f"y with {len(classes)} classes", max(unknowns, n), max(unknowns, len(classes)))
     problem = centre(features, np.zeros(n), fit_intercept, standardize)
 
-    # Work along the singular vectors of X, in units where data and penalty together have
-    # curvature about n. Then neither the columns' units nor their dependence costs any digits.
-    svd = spectrum(problem)
-    unit = np.sqrt(n) / np.hypot(svd.sigma, np.sqrt(lam))
-    A, penalty = svd.left_vectors() * (svd.sigma * unit), (np.sqrt(lam) * unit) ** 2
-    if fit_intercept:
-        A, penalty = np.column_stack([A, np.ones(n)]), np.append(penalty, 0)
+    # Unless the penalty alone keeps the Hessian far from singular, work along the singular vectors
+    # of X, so that dependent columns cost no digits. A wide X also has fewer of those.
+    direct = is_tall(problem.X) and problem.norms.max(initial=0) < 1e5 * np.sqrt(lam)
+    svd = None if direct else spectrum(problem)
+    basis, lengths = (
+        (svd.left_vectors() * svd.sigma, svd.sigma) if svd else (problem.X, problem.norms)
+    )
+    unit = np.sqrt(n) / np.hypot(lengths, np.sqrt(lam))  # gives every column the same curvature
+    A, penalty = np.ones((n, len(unit) + 1), order="F"), np.append((np.sqrt(lam) * unit) ** 2, 0)
+    np.multiply(basis, unit, out=A[:, :-1])
+    if not fit_intercept:
+        A, penalty = A[:, :-1], penalty[:-1]
     # Helmert's orthonormal contrasts keep ‖θ‖ and make the classes' coefficients sum to zero.
     codes = np.array([[0.0], [1.0]]) if binary else helmert(len(classes)).T
     weights = codes @ maximise_likelihood(A, labels, codes, penalty)
 
-    thetas = svd.combine(weights[:, : len(unit)] * unit)
+    thetas = weights[:, : len(unit)] * unit
+    thetas = svd.combine(thetas) if svd else thetas
     coef = problem.spread(thetas)
     intercept = problem.intercepts(thetas) + (weights[:, -1] if fit_intercept else 0)
     title = f"Logistic regression, λ = {format_cell(lam)}"
@@ -114,9 +123,10 @@ def _check_labels(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
         raise TypeError("y mixes kinds of label; convert them with .astype(str).") from None
     if len(classes) < 2:
         raise ValueError(f"y has at most one class, {classes.tolist()}; it needs two or more.")
-    if classes.dtype.kind == "f" and len(classes) > max(len(labels) / 2, 10):
+    if classes.dtype.kind in "iuf" and len(classes) > max(len(labels) / 3, 20):
         raise ValueError(
-            f"y has {len(classes)} different numbers in {len(labels)} rows, so it is a measurement "
-            "and not a class. Use fit_ols, or make classes with a threshold such as y > 0."
+            f"y has {len(classes)} different values in {len(labels)} rows, so it looks like a "
+            "measurement. Use fit_ols, or make classes with a threshold such as y > 0. "
+            "If they really are labels, pass y.astype(str)."
         )
     return classes, labels

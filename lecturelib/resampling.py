@@ -125,7 +125,7 @@ def bias_variance(
 
     Give a list for `degree` or for `lam`. Every model is `fit_ridge` (`fit_ols` at `lam=0`) on
     `polynomial_features(x, degree)`, with the same resamples; degree 0 is the mean of y.
-    `target` holds the true f(x_test), and the error on new data is then `error` + σ_ε². If only
+    `target` is the true f, or its values at x_test; new data then have `error` + σ_ε². If only
     noisy y_test is known, pass that: `bias2` and `error` then contain σ_ε² already.
 
     >>> x = np.linspace(-1, 1, 30)
@@ -134,8 +134,10 @@ def bias_variance(
     """
     features, targets = check_data(x, y)
     variables = features.values.shape[1]
-    points, truth = match_columns(x_test, features.names, variables), as_vector(target, "target")
-    check_same_rows(x_test if np.ndim(x_test) == 2 else points, target, ("x_test", "target"))
+    points = match_columns(x_test, features.names, variables)
+    target = target(*points.T) if callable(target) else target
+    truth = as_vector(target, "target")
+    check_same_rows(x_test if hasattr(x_test, "iloc") else points, target, ("x_test", "target"))
     degrees = np.array([check_count(d, "degree", 0) for d in as_vector(degree, "degree")])
     lams = check_lams(lam, "lam")
     if min(len(degrees), len(lams)) > 1:

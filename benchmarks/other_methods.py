@@ -1,0 +1,96 @@
+"""The races for logistic regression, the bootstrap and spin sampling."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+
+import lecturelib as ll
+from benchmarks.harness import Peer, Race
+from lecturelib.datasets import two_bumps
+from lecturelib.inputs import Array
+from lecturelib.monte_carlo import BURN_IN, SWEEPS
+
+
+def logistic(load: Callable[[], tuple[Array, Array]], floor: float | None = None) -> Race:
+    X, y = load()
+    one_hot = y[:, None] == np.unique(y)
+    peer = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+
+    def largest_gradient(answer: Any) -> float:
+        model, coef = answer
+        coef, errors = np.atleast_2d(coef), (model.predict_proba(X) - one_hot).T
+        return float(np.abs(errors[-len(coef) :] @ X + coef).max())
+
+    return Race(
+        lambda: (fit := ll.fit_logistic(X, y, 1.0), fit.coef),
+        [Peer("`newton-cholesky`", lambda: (peer.fit(X, y), peer.coef_), floor)],
+        "gradient",
+        largest_gradient,
+        1e-6,
+    )
+
+
+def gaussian_classes(n: int, p: int) -> tuple[Array, Array]:
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, p))
+    return X, 1.0 * (X[:, :5].sum(axis=1) > rng.logistic(size=n))
+
+
+def bootstrap(n: int) -> Race:
+    B, degrees, rng = 100, range(15), np.random.default_rng(0)
+    x, x_test = rng.uniform(-3, 3, (n, 1)), np.linspace(-3, 3, 50)[:, None]
+    y = two_bumps(x[:, 0]) + 0.1 * rng.normal(size=n)
+    resamples = np.random.default_rng(0).integers(n, size=(B, n))
+
+    def pipeline_loop() -> Array:
+        models = [make_pipeline(PolynomialFeatures(d), LinearRegression()) for d in degrees]
+        return np.array([[m.fit(x[r], y[r]).predict(x_test) for r in resamples] for m in models])
+
+    X, X_test = ll.polynomial_features(x, 14), ll.polynomial_features(x_test, 14)
+    exact = np.array([ll.fit_ols(X[r], y[r]).predict(X_test) for r in resamples])
+    return Race(
+        lambda: ll.bias_variance(x, y, x_test, two_bumps, degree=degrees, B=B).predictions,
+        [Peer("pipeline loop", pipeline_loop, 50)],
+        "against `fit_ols` at degree 14",
+        lambda predictions: np.max(np.abs(predictions[-1] - exact).T / np.abs(exact).max(axis=1)),
+        1e-6,
+    )
+
+
+def sampling() -> Race:
+    """The loop would take minutes for 64 chains, so it runs one, and the floor is 300/64."""
+    K, T, chains, snapshots = ll.ising.square_bonds(40), 3.0, 64, 10
+
+    def one_chain() -> Array:
+        rng, states = np.random.default_rng(0), [np.ones(len(K))]
+        for _ in range((2 * BURN_IN + snapshots) * SWEEPS):
+            states.append(ll.textbook.heat_bath_sweep(states[-1], K, T, rng))
+        return np.array(states[-snapshots * SWEEPS :: SWEEPS])
+
+    return Race(
+        lambda: ll.ising.sample(K, T, chains * snapshots),
+        [Peer("Python loop, only 1 of the 64 chains", one_chain, 300 / chains)],
+        "against Onsager's energy",
+        lambda s: abs(ll.ising.energies(s, K).mean() / len(K) - ll.ising.onsager_energy(T)),
+        0.01,
+    )
+
+
+RACES: dict[str, Callable[[], Race]] = {
+    "Logistic, breast cancer, λ = 1": partial(
+        logistic, partial(load_breast_cancer, return_X_y=True), 2
+    ),
+    "Logistic, wine, 3 classes": partial(logistic, partial(load_wine, return_X_y=True)),
+    "Logistic, digits, 10 classes": partial(logistic, partial(load_digits, return_X_y=True)),
+    "Logistic, 50,000 × 100": partial(logistic, partial(gaussian_classes, 50_000, 100)),
+    "Logistic, 100 × 1,000": partial(logistic, partial(gaussian_classes, 100, 1000)),
+    "Bootstrap, degrees 0–14, 40 points": partial(bootstrap, 40),
+    "Bootstrap, degrees 0–14, 24 points (often rank-deficient)": partial(bootstrap, 24),
+    "Spin sampling, 40 × 40, 64 chains": sampling,
+}
