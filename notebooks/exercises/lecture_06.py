@@ -1,0 +1,193 @@
+"""Exercises for lecture 06: scaling and the intercept."""
+
+import numpy as np
+
+from lecturelib.classroom import exercise
+
+OWN_STATISTICS = (
+    "The test rows are scaled by their own statistics. "
+    "Take the centre and the spread from X_train, and apply those to X_test."
+)
+LEAKED_STATISTICS = (
+    "The centre and the spread come from the training and test rows together, which is a leak. "
+    "Use X_train alone."
+)
+PENALISED_INTERCEPT = "The intercept is penalised. Keep θ₀ out of the penalty"
+
+X_SMALL = np.array([[1.0, 10.0], [2.0, 40.0], [4.0, 20.0], [5.0, 30.0], [9.0, 90.0]])
+Y_SMALL = np.array([11.0, 14.0, 13.0, 17.0, 25.0])
+X_NEW = np.array([[3.0, 50.0], [11.0, 0.0], [6.0, 60.0]])
+X_WIDE = np.array([[1.0, 0, 7], [2, -3, 5], [0, 4, 6], [6, 1, 9], [3, 2, 2], [4, 8, 3]])
+Y_WIDE = np.array([-20.0, -24.0, -17.0, -15.0, -21.0, -12.0])
+
+
+@exercise(
+    hint="Min-max scaling gives 0 to 1; double it and subtract 1. Use axis=0 on X_train.",
+    cases=[
+        (np.array([[0.0], [10.0]]), np.array([[5.0], [20.0]])),
+        (X_SMALL, X_NEW),
+        (X_WIDE[:4], X_WIDE[4:]),
+    ],
+)
+def scale_to_plus_minus_one(X_train, X_test):
+    low, high = X_train.min(axis=0), X_train.max(axis=0)
+    return 2 * (X_test - low) / (high - low) - 1
+
+
+@scale_to_plus_minus_one.mistake(OWN_STATISTICS)
+def _(X_train, X_test):
+    return scale_to_plus_minus_one(X_test, X_test)
+
+
+@scale_to_plus_minus_one.mistake(LEAKED_STATISTICS)
+def _(X_train, X_test):
+    return scale_to_plus_minus_one(np.vstack([X_train, X_test]), X_test)
+
+
+@scale_to_plus_minus_one.mistake("This scales to [0, 1]. Double the result, and subtract 1.")
+def _(X_train, X_test):
+    return (scale_to_plus_minus_one(X_train, X_test) + 1) / 2
+
+
+@scale_to_plus_minus_one.mistake("All the columns share one minimum and maximum. Pass axis=0.")
+def _(X_train, X_test):
+    return scale_to_plus_minus_one(X_train.ravel(), X_test)
+
+
+@scale_to_plus_minus_one.mistake("Do not clip: a test row may lie outside the training range.")
+def _(X_train, X_test):
+    return np.clip(scale_to_plus_minus_one(X_train, X_test), -1, 1)
+
+
+@exercise(
+    hint="Multiply both sides by y_std, add y_mean, and collect the terms that multiply each x_j.",
+    cases=[
+        (np.array([0.5]), np.array([3.0]), np.array([2.0]), 10.0, 8.0),
+        (np.array([1.0, -0.5]), np.array([2.0, 40.0]), np.array([0.5, 10.0]), -3.0, 2.0),
+        (np.array([0.2, 0.0, -0.8]), np.array([-1.0, 5, 0.3]), np.array([4.0, 1, 0.1]), 70.0, 5.0),
+    ],
+)
+def undo_standardising(beta, x_mean, x_std, y_mean, y_std):
+    theta = y_std * beta / x_std
+    return y_mean - x_mean @ theta, theta
+
+
+@undo_standardising.mistake("The slopes are right, but θ₀ is ȳ − x̄ᵀθ, not ȳ.")
+def _(beta, x_mean, x_std, y_mean, y_std):
+    return y_mean, y_std * beta / x_std
+
+
+@undo_standardising.mistake("The slopes are still in standard deviations of y. Multiply by y_std.")
+def _(beta, x_mean, x_std, y_mean, y_std):
+    return undo_standardising(beta, x_mean, x_std, y_mean, 1.0)
+
+
+@undo_standardising.mistake("The ratio is upside down. A slope has the units of y over those of x.")
+def _(beta, x_mean, x_std, y_mean, y_std):
+    return undo_standardising(beta, x_mean, 1 / x_std, y_mean, 1 / y_std)
+
+
+@undo_standardising.mistake("The order is reversed. Return the intercept first.")
+def _(beta, x_mean, x_std, y_mean, y_std):
+    return undo_standardising(beta, x_mean, x_std, y_mean, y_std)[::-1]
+
+
+def with_ones(X):
+    return np.column_stack([np.ones(len(X)), X])
+
+
+def penalise_every_column(A, y, lam):
+    return np.linalg.solve(A.T @ A + lam * np.eye(A.shape[1]), A.T @ y)
+
+
+@exercise(
+    hint="The penalty's gradient is 2λθ_j for j ≥ 1, and 0 for θ₀. Change one entry of λI.",
+    cases=[
+        (with_ones([0.0, 1.0, 2.0]), np.array([98.0, 100.0, 102.0]), 2.0),
+        (with_ones(X_SMALL), Y_SMALL, 10.0),
+        (with_ones(X_WIDE), Y_WIDE, 0.5),
+    ],
+    tolerance=1e-3,
+)
+def ridge_with_ones_column(A, y, lam):
+    penalty = lam * np.eye(A.shape[1])
+    penalty[0, 0] = 0
+    return np.linalg.solve(A.T @ A + penalty, A.T @ y)
+
+
+@ridge_with_ones_column.mistake(f"{PENALISED_INTERCEPT}: put a 0 in the first entry of λI.")
+def _(A, y, lam):
+    return penalise_every_column(A, y, lam)
+
+
+@ridge_with_ones_column.mistake("The slopes are right, but θ₀ is ȳ − x̄ᵀθ, not ȳ.")
+def _(A, y, lam):
+    return np.append(y.mean(), ridge_with_ones_column(A, y, lam)[1:])
+
+
+@ridge_with_ones_column.mistake("The penalty is n times too strong. This cost has no factor 1/n.")
+def _(A, y, lam):
+    return ridge_with_ones_column(A, y, len(y) * lam)
+
+
+@ridge_with_ones_column.mistake("The intercept is missing. Return it first, before the slopes.")
+def _(A, y, lam):
+    return ridge_with_ones_column(A, y, lam)[1:]
+
+
+@exercise(
+    hint="Scale both sets by X_train's median and quartiles. Then centre the scaled training "
+    "columns and y, solve for the slopes, and recover the intercept from the means.",
+    cases=[
+        (np.array([[0.0], [1.0], [5.0]]), np.array([10.0, 12, 20]), np.array([[2.0], [8.0]]), 1.0),
+        (X_SMALL, Y_SMALL, X_NEW, 2.0),
+        (X_WIDE, Y_WIDE, np.array([[5.0, 5, 1], [0, -4, 8], [7, 0, 4]]), 0.5),
+    ],
+    tolerance=1e-3,
+)
+def robust_ridge_predictions(X_train, y_train, X_test, lam):
+    lower, median, upper = np.percentile(X_train, [25, 50, 75], axis=0)
+    Z, Z_test = (X_train - median) / (upper - lower), (X_test - median) / (upper - lower)
+    z_mean, y_mean = Z.mean(axis=0), y_train.mean()
+    Z_c = Z - z_mean
+    beta = np.linalg.solve(Z_c.T @ Z_c + lam * np.eye(Z.shape[1]), Z_c.T @ (y_train - y_mean))
+    return y_mean + (Z_test - z_mean) @ beta
+
+
+def scaled(X, by):
+    lower, median, upper = np.percentile(by, [25, 50, 75], axis=0)
+    return (X - median) / (upper - lower)
+
+
+def predict(Z, y, Z_test, lam, solve=ridge_with_ones_column):
+    return with_ones(Z_test) @ solve(with_ones(Z), y, lam)
+
+
+@robust_ridge_predictions.mistake(OWN_STATISTICS)
+def _(X_train, y_train, X_test, lam):
+    return predict(scaled(X_train, X_train), y_train, scaled(X_test, X_test), lam)
+
+
+@robust_ridge_predictions.mistake(LEAKED_STATISTICS)
+def _(X_train, y_train, X_test, lam):
+    both = np.vstack([X_train, X_test])
+    return predict(scaled(X_train, both), y_train, scaled(X_test, both), lam)
+
+
+@robust_ridge_predictions.mistake(f"{PENALISED_INTERCEPT}, by centring or as in exercise 3.")
+def _(X_train, y_train, X_test, lam):
+    Z, Z_test = scaled(X_train, X_train), scaled(X_test, X_train)
+    return predict(Z, y_train, Z_test, lam, penalise_every_column)
+
+
+@robust_ridge_predictions.mistake(
+    "Only y is centred. The scaled columns have median 0, not mean 0, so centre them too."
+)
+def _(X_train, y_train, X_test, lam):
+    beta = penalise_every_column(scaled(X_train, X_train), y_train - y_train.mean(), lam)
+    return y_train.mean() + scaled(X_test, X_train) @ beta
+
+
+@robust_ridge_predictions.mistake("The test rows are not scaled. Treat them as the training rows.")
+def _(X_train, y_train, X_test, lam):
+    return predict(scaled(X_train, X_train), y_train, X_test, lam)
