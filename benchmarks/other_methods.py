@@ -75,7 +75,7 @@ def sampling() -> Race:
 
     return Race(
         lambda: ll.ising.sample(K, T, chains * snapshots),
-        [Peer("Python loop, only 1 of the 64 chains", one_chain, 300 / chains)],
+        [Peer("Python loop, only 1 of the 64 chains", one_chain, round(300 / chains, 1))],
         "against Onsager's energy",
         lambda s: abs(ll.ising.energies(s, K).mean() / len(K) - ll.ising.onsager_energy(T)),
         0.01,

@@ -4,6 +4,8 @@ A is n × r with orthogonal columns of size about one. Class k scores `codes[k] 
 i, so W has one row fewer than there are classes, and no two values of W mean the same model.
 """
 
+import itertools
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +25,7 @@ def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalt
     own = labels == np.arange(len(codes))[:, None]
     columns, rival = np.ascontiguousarray(A.T), 1.0 - own
     penalties = np.tile(penalty, len(W))
-    may_separate = not penalty.any()
+    may_separate, last_reach = not penalty.any(), np.inf
 
     def evaluate(W: Array) -> tuple[float, Array, Array]:
         scores = codes @ W @ columns
@@ -57,25 +59,25 @@ def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalt
             step *= 1.5
         while (trial := evaluate(W - step))[0] > cost * (1 + 64 * EPS) - gain / 8:
             step, gain = step / 2, gain / 2
-        if trial[0] >= cost * (1 - 64 * EPS):  # float64 can see no lower cost
+        # Stop too if the cost falls only by rounding and the steps have ceased to shrink.
+        if trial[0] >= cost * (1 - 64 * EPS) and reach > last_reach / 2:
             return W - step
-        W, (cost, probabilities, errors) = W - step, trial
+        W, last_reach, (cost, probabilities, errors) = W - step, reach, trial
     raise ValueError("The classes are too nearly separable for so small a penalty. Raise lam.")
 
 
 def _hessian(columns: Array, codes: Array, probabilities: Array) -> Array:
-    """Return the blocks Aᵀ diag(w) A, where w is the covariance of two codes on each row."""
-    m, r = codes.shape[1], len(columns)
-    if m == 1:
-        weighted = columns * np.sqrt(probabilities[0] * probabilities[1])
-        return np.asarray(weighted @ weighted.T)
-    hessian, means = np.empty((m, r, m, r)), codes.T @ probabilities
-    for a in range(m):
-        spread = probabilities * (codes[:, a, None] - means[a])
-        covariances = codes.T @ spread - means * spread.sum(axis=0)
-        for b in range(a + 1):
-            hessian[a, :, b] = hessian[b, :, a] = (columns * covariances[b]) @ columns.T
-    return hessian.reshape(m * r, m * r)
+    """Sum Aᵀ diag(πₖπₗ) A over pairs of classes, each along the difference of their codes."""
+    classes, r = len(codes), len(columns)
+    blocks = np.zeros((classes, classes, r, r))
+    for k, rival in itertools.combinations(range(classes), 2):
+        weighted = columns * np.sqrt(probabilities[k] * probabilities[rival])
+        blocks[k, rival] = blocks[rival, k] = -(weighted @ weighted.T)
+    if classes == 2:
+        return np.asarray(-blocks[0, 1])
+    blocks[np.diag_indices(classes)] = -blocks.sum(axis=0)
+    hessian = np.tensordot(codes, np.tensordot(codes, blocks, (0, 0)), (0, 1))
+    return hessian.transpose(0, 2, 1, 3).reshape((classes - 1) * r, -1)
 
 
 def _separable(A: Array, labels: NDArray[np.intp], codes: Array) -> bool:

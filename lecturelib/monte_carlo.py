@@ -90,6 +90,7 @@ class _Chains:
         self.first, self.second = np.nonzero(np.triu(bonds, 1))
         self.strengths = bonds[self.first, self.second]
         self.rng, self.count = rng, max(64, 8192 // L)
+        check_size(f"K with {len(self.first):,} bonds", len(self.first), self.count)
         self.spins = np.ones((L, self.count), np.float32)
         if start == "hot":
             self.spins *= rng.choice([-1, 1], self.spins.shape)
