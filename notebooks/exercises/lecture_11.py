@@ -1,0 +1,140 @@
+"""Exercises for lecture 11, more classes and judging a classifier."""
+
+import numpy as np
+
+from lecturelib.classroom import exercise
+from lecturelib.textbook import softmax
+
+
+@exercise(
+    hint="The diagonal holds each class's true positives. A column sums to the number of times "
+    "that its class was predicted, and a row to the number of times that it occurred.",
+    cases=[
+        (np.array([[6, 2], [1, 1]]),),
+        (np.array([[5, 0, 0], [1, 2, 1], [2, 0, 3]]),),
+        (np.array([[8, 1, 1, 0], [0, 4, 0, 1], [3, 0, 0, 1], [0, 3, 1, 6]]),),
+    ],
+)
+def precision_recall_by_class(confusion):
+    right = np.diag(confusion)
+    return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
+
+
+@precision_recall_by_class.mistake(
+    "Precision and recall are swapped. Precision divides by the column sums, axis=0."
+)
+def _(confusion):
+    return precision_recall_by_class(confusion.T)
+
+
+@precision_recall_by_class.mistake(
+    "Both divide by the number of all cases. Divide by each class's column sum and row sum."
+)
+def _(confusion):
+    share = np.diag(confusion) / confusion.sum()
+    return share, share
+
+
+# The last three cases tell apart the three ways of losing a probability to rounding.
+@exercise(
+    hint="A row's loss is ln Σ exp(z) minus the score of its true class. Subtract each row's "
+    "largest score first, and never form the probability itself.",
+    cases=[
+        (np.array([[0.0, 0.0], [1.0, 3.0]]), np.array([0, 1])),
+        (np.array([[1.0, 2.0, 0.0], [0.5, -1.0, 2.0]]), np.array([2, 0])),
+        (np.array([[1000.0, 999.0], [998.0, 1000.0]]), np.array([0, 0])),
+        (np.array([[1000.0, 0.0], [1000.0, 999.0]]), np.array([1, 0])),
+        (np.array([[1000.0, 999.0], [-1000.0, -998.0]]), np.array([1, 1])),
+    ],
+)
+def softmax_cross_entropy(Z, labels):
+    shifted = Z - Z.max(axis=1, keepdims=True)
+    true_scores = shifted[np.arange(len(Z)), labels]
+    return np.mean(np.log(np.exp(shifted).sum(axis=1)) - true_scores)
+
+
+def _unshifted(Z, labels):
+    return np.mean(np.log(np.exp(Z).sum(axis=1)) - Z[np.arange(len(Z)), labels])
+
+
+@softmax_cross_entropy.mistake(
+    "Overflow in the softmax: exp(1000) is infinite. Subtract each row's largest score first."
+)
+def _(Z, labels):
+    return _unshifted(Z, labels)
+
+
+@softmax_cross_entropy.mistake(
+    "A tiny probability rounds to 0 before you take its logarithm. "
+    "Use ln π = z − ln Σ exp(z), with the shifted scores."
+)
+def _(Z, labels):
+    return -np.mean(np.log(softmax(Z)[np.arange(len(Z)), labels]))
+
+
+@softmax_cross_entropy.mistake(
+    "One shift for the whole array lets a low row round to 0. Use Z.max(axis=1, keepdims=True)."
+)
+def _(Z, labels):
+    return _unshifted(Z - Z.max(), labels)
+
+
+@softmax_cross_entropy.mistake("This is the summed cross-entropy. Divide by n.")
+def _(Z, labels):
+    return len(Z) * softmax_cross_entropy(Z, labels)
+
+
+@exercise(
+    hint="The expected cost of answering a is the sum over c of Pi[i, c] * costs[c, a]. "
+    "That is a matrix product.",
+    cases=[
+        (np.array([[0.9, 0.1], [0.99, 0.01], [0.3, 0.7]]), np.array([[0, 1], [20, 0]])),
+        (np.array([[0.4, 0.6], [0.1, 0.9]]), np.array([[0, 3], [1, 0]])),
+        (
+            np.array([[0.5, 0.1, 0.4], [0.9, 0.1, 0.0], [0.1, 0.2, 0.7]]),
+            np.array([[0, 1, 4], [2, 0, 1], [6, 2, 0]]),
+        ),
+    ],
+)
+def cheapest_class(Pi, costs):
+    return np.argmin(Pi @ costs, axis=1)
+
+
+@cheapest_class.mistake("This is the most probable class, which ignores the costs.")
+def _(Pi, costs):
+    return np.argmax(Pi, axis=1)
+
+
+@cheapest_class.mistake("The costs are transposed: rows are the truth, and columns the answer.")
+def _(Pi, costs):
+    return cheapest_class(Pi, costs.T)
+
+
+@cheapest_class.mistake("This is the dearest answer. Use argmin.")
+def _(Pi, costs):
+    return np.argmax(Pi @ costs, axis=1)
+
+
+@exercise(
+    hint="For a threshold t, the precision is the mean of y[scores >= t].",
+    cases=[
+        (np.array([1, 0, 1]), np.array([0.9, 0.8, 0.6])),
+        (np.array([0, 1, 0, 1, 0]), np.array([0.1, 0.4, 0.7, 0.5, 0.3])),
+        (np.array([0, 1, 0, 1, 0]), np.array([0.5, 0.5, 0.5, 0.8, 0.2])),
+    ],
+)
+def average_precision(y, scores):
+    return np.mean([np.mean(y[scores >= t]) for t in scores[y == 1]])
+
+
+@average_precision.mistake("This averages over every row. Use only the positive rows' thresholds.")
+def _(y, scores):
+    return np.mean([np.mean(y[scores >= t]) for t in scores])
+
+
+@average_precision.mistake(
+    "Sorting has split a tie. A threshold calls all the rows with that score positive together."
+)
+def _(y, scores):
+    ranked = y[np.argsort(-scores, kind="stable")]
+    return np.mean((np.cumsum(ranked) / np.arange(1, len(y) + 1))[ranked == 1])
