@@ -16,6 +16,7 @@ from sklearn.model_selection import GridSearchCV, KFold
 
 import lecturelib as ll
 from benchmarks.harness import Peer, Race
+from lecturelib.datasets import franke
 from lecturelib.inputs import Array
 from tests.oracles import duality_gap, exact_ridge, ising_design, monomial_design
 
@@ -33,7 +34,7 @@ def monomials() -> Data:
 def surface() -> Data:
     rng = np.random.default_rng(0)
     points = rng.random((1000, 2))
-    return ll.polynomial_features(points, 10), ll.franke(*points.T) + 0.1 * rng.normal(size=1000)
+    return ll.polynomial_features(points, 10), franke(*points.T) + 0.1 * rng.normal(size=1000)
 
 
 def diabetes() -> Data:

@@ -1,71 +1,83 @@
 """The lasso's active columns, held as a QR factorisation that is updated, not recomputed."""
 
 import copy
+import math
 from typing import Self
 
 import numpy as np
 from scipy import linalg
 from scipy.linalg import lapack
 
+from lecturelib.centring import column_norms
 from lecturelib.inputs import EPS, Array
 
 
 class ActiveSet:
-    """The columns X_A = QR that have non-zero coefficients, and those coefficients' signs s."""
+    """The active columns X_A = QR of X, and the signs s of their coefficients."""
 
-    def __init__(self, y: Array, capacity: int) -> None:
-        self.size = 0
-        self._y = y
-        # Room for the largest set is made once; only the first `size` columns are in use.
-        self._Q = np.zeros((len(y), capacity), order="F")
+    def __init__(self, X: Array, y: Array) -> None:
+        self.rounding = 8 * EPS * column_norms(X) * np.linalg.norm(y)  # the error in a correlation
+        capacity = min(X.shape)  # room is made once; the first len(columns) entries are in use
+        self._X = X
+        self._Q = np.zeros((len(X), capacity), order="F")
         self._R = np.zeros((capacity, capacity), order="F")
-        self._columns = np.zeros(capacity, dtype=np.intp)
-        self._signs = np.zeros(capacity)
+        self._columns, self._signs = np.zeros(capacity, dtype=np.intp), np.zeros(capacity)
         self.columns, self.signs = self._columns[:0], self._signs[:0]
+        # A set is coded as one bit for each signed column. The exact path never returns to a
+        # set, so refusing to do so stops rounding errors from sending it round in circles.
+        self._code, self._visited = 0, {0}
 
-    def lines(self) -> tuple[Array, Array, Array]:
-        """Solve X_Aᵀ(y − X_A θ) = t s for all t at once.
+    def direction(self) -> tuple[Array, Array]:
+        """Return w and X_A w, where X_AᵀX_A w = s."""
+        k = len(self.columns)
+        if k == 0:
+            return self.signs, np.zeros(len(self._X))
+        z = lapack.dtrtrs(self._R[:, :k], self.signs, trans=1)[0]
+        return lapack.dtrtrs(self._R[:, :k], z)[0], self._Q[:, :k].dot(z)
 
-        Return u, w and the pair of rows (e, f), where θ = u − t w and y − X_A θ = e + t f.
-        """
-        Q, R = self._Q[:, : self.size], self._R[:, : self.size]
-        if not self.size:
-            return self.signs, self.signs, np.array([self._y, 0 * self._y])
-        projection, z = self._y @ Q, lapack.dtrtrs(R, self.signs, trans=1)[0]
-        residual = np.array([self._y - Q @ projection, Q @ z])
-        return lapack.dtrtrs(R, projection)[0], lapack.dtrtrs(R, z)[0], residual
-
-    def add(self, column: int, x: Array, sign: float) -> bool:
-        """Append the column x, unless it is a combination of the active ones; say if it was."""
-        k, Q = self.size, self._Q[:, : self.size]
-        overlap = x @ Q
-        new = x - Q @ overlap
-        correction = new @ Q  # Gram-Schmidt twice is enough to keep Q orthogonal
-        new -= Q @ correction
-        length = np.sqrt(new @ new)
-        if k == len(self._signs) or length <= 50 * EPS * np.sqrt(x @ x):
+    def add(self, j: int, sign: float) -> bool:
+        """Append column j and return True, unless it has nothing new to offer."""
+        k, code = len(self.columns), self._code ^ _bit(j, sign)
+        if k == len(self._columns) or code in self._visited:
             return False
-        self._Q[:, k], self._R[:k, k], self._R[k, k] = new / length, overlap + correction, length
-        self._columns[k], self._signs[k] = column, sign
-        self._resize(k + 1)
+        x, Q = self._X[:, j].copy(), self._Q[:, :k]
+        overlap = x.dot(Q)
+        new = x - Q.dot(overlap)
+        whole, square = x.dot(x), new.dot(new)
+        if square < whole / 2:  # Gram-Schmidt lost digits to cancellation; twice is enough
+            correction = new.dot(Q)
+            new, overlap = new - Q.dot(correction), overlap + correction
+            square = new.dot(new)
+        if square <= (50 * EPS) ** 2 * whole:
+            return False
+        length = math.sqrt(square)
+        self._Q[:, k], self._R[:k, k], self._R[k, k] = new / length, overlap, length
+        self._columns[k], self._signs[k] = j, sign
+        self._become(k + 1, code)
         return True
 
-    def remove(self, position: int) -> None:
-        """Drop the column at this position in `columns`."""
-        k = self.size
-        if position < k - 1:
-            Q, R = self._Q[:, :k], self._R[:k, :k]
-            Q, R = linalg.qr_delete(Q, R, position, 1, "col", overwrite_qr=True, check_finite=False)
-            self._Q[:, : k - 1], self._R[: k - 1, : k - 1] = Q[:, : k - 1], R[: k - 1]
-        for entries in self.columns, self.signs:
-            entries[position:-1] = entries[position + 1 :]
-        self._resize(k - 1)
+    def remove(self, i: int) -> None:
+        """Drop `columns[i]`."""
+        k, code = len(self.columns) - 1, self._code ^ _bit(int(self.columns[i]), self.signs[i])
+        if i < k:
+            Q, R = self._Q[:, : k + 1], self._R[: k + 1, : k + 1]
+            Q, R = linalg.qr_delete(Q, R, i, which="col", overwrite_qr=True, check_finite=False)
+            self._Q[:, :k], self._R[:k, :k] = Q[:, :k], R[:k]
+            self.columns[i:k], self.signs[i:k] = self.columns[i + 1 :], self.signs[i + 1 :]
+        self._become(k, code)
 
     def copy(self) -> Self:
-        """Return an independent copy."""
-        twin = copy.deepcopy(self)
-        twin._resize(self.size)
+        """Return a copy that can be changed without changing this one."""
+        twin = copy.copy(self)
+        twin._Q, twin._R, twin._visited = self._Q.copy("F"), self._R.copy("F"), self._visited.copy()
+        twin._columns, twin._signs = self._columns.copy(), self._signs.copy()
+        twin._become(len(self.columns), self._code)
         return twin
 
-    def _resize(self, size: int) -> None:
-        self.size, self.columns, self.signs = size, self._columns[:size], self._signs[:size]
+    def _become(self, size: int, code: int) -> None:
+        self.columns, self.signs, self._code = self._columns[:size], self._signs[:size], code
+        self._visited.add(code)
+
+
+def _bit(j: int, sign: float) -> int:
+    return 1 << (2 * j + bool(sign > 0))

@@ -14,9 +14,11 @@ Indices = NDArray[np.intp]
 class Problem:
     """A regression without an intercept, constant columns or copies of a column.
 
-    Column j of X is `(original[:, j] - mean[j]) * factor[j]`.
+    Column j of X is `(features.values[:, kept[j]] - mean[j]) * factor[j]`.
     """
 
+    features: Features  # the user's data, as given
+    targets: Array
     X: Array
     y: Array
     norms: Array  # the length of each column of X
@@ -36,7 +38,11 @@ class Problem:
 
     def spread(self, coefs: Array) -> Array:
         """Map coefficients of X (along the last axis) to the user's columns and units."""
-        padded = np.concatenate([coefs * self.factor, np.zeros((*coefs.shape[:-1], 1))], axis=-1)
+        return self.place(coefs * self.factor)
+
+    def place(self, coefs: Array) -> Array:
+        """Map coefficients of the user's `kept` columns to all of the user's columns."""
+        padded = np.concatenate([coefs, np.zeros((*coefs.shape[:-1], 1))], axis=-1)
         return padded[..., self.source] * self.share + 0.0  # adding zero turns -0.0 into 0.0
 
     def intercepts(self, coefs: Array) -> Array:
@@ -46,7 +52,7 @@ class Problem:
 
 def centre(
     features: Features,
-    y: Array,
+    targets: Array,
     fit_intercept: bool,
     standardize: bool = False,
     share_copies: bool = True,
@@ -62,7 +68,7 @@ def centre(
     X = features.values.take(kept, axis=1) if len(kept) < p else features.values
     precision = features.precision[kept] + EPS
 
-    mean, y_mean, factor = np.zeros(len(kept)), 0.0, np.ones(len(kept))
+    y, y_mean, mean, factor = targets, 0.0, np.zeros(len(kept)), np.ones(len(kept))
     if fit_intercept:
         X, mean, norms = _subtract_mean(X)
         column, (y_mean,), _ = _subtract_mean(y[:, None])
@@ -87,9 +93,8 @@ def centre(
         factor = factor * np.sqrt(copies[kept])
     if (factor != 1).any():
         X, norms, noise = X * factor, norms * factor, noise * factor
-    return Problem(
-        X, y, norms, noise, fit_intercept, mean, factor, float(y_mean), kept, source, share
-    )
+    centring = fit_intercept, mean, factor, float(y_mean)
+    return Problem(features, targets, X, y, norms, noise, *centring, kept, source, share)
 
 
 def column_norms(X: Array) -> Array:

@@ -1,19 +1,18 @@
 """Choosing the penalty by cross-validation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from lecturelib.centring import Indices, centre
-from lecturelib.inputs import EPS, Array, Features, check_count, check_data, check_lams, check_size
-from lecturelib.lasso import lam_max, solve_lasso
+from lecturelib.centring import Indices
+from lecturelib.inputs import EPS, Array, check_count, check_data, check_lams, check_size
+from lecturelib.lasso import LassoSolver
 from lecturelib.progress import progress
-from lecturelib.results import LinearFit, Path, Record, Table
-from lecturelib.ridge import leave_one_out_residuals, penalty_grid, solve_ridge
+from lecturelib.results import LinearFit, Record, Table
+from lecturelib.ridge import RidgeSolver, penalty_grid
 
-Solver = Callable[[Features, Array, Array | None, bool, bool], Path]
 Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows
 Seed = int | np.random.Generator
 
@@ -60,7 +59,7 @@ def ridge_cv(
     >>> ridge_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").mse.round(6)
     array([0.74263 , 0.924644])
     """
-    return _cross_validate(solve_ridge, X, y, lams, folds, seed, fit_intercept, standardize)
+    return _cross_validate(RidgeSolver, X, y, lams, folds, seed, fit_intercept, standardize)
 
 
 def lasso_cv(
@@ -80,11 +79,11 @@ def lasso_cv(
     >>> lasso_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").best_lam
     0.0
     """
-    return _cross_validate(solve_lasso, X, y, lams, folds, seed, fit_intercept, standardize)
+    return _cross_validate(LassoSolver, X, y, lams, folds, seed, fit_intercept, standardize)
 
 
 def _cross_validate(
-    solve: Solver,
+    method: type[RidgeSolver | LassoSolver],
     X: Any,
     y: Any,
     lams: Any,
@@ -95,45 +94,45 @@ def _cross_validate(
 ) -> CrossValidation:
     features, y = check_data(X, y)
     lams = None if lams is None else check_lams(lams)
-    splits = list(_splits(folds, features.values, y, seed))
+    splits = _splits(folds, features.values, y, seed)
+    whole = method(features, y, fit_intercept, standardize)
     leave_one_out = isinstance(folds, str)
 
     def errors(lams: Array) -> Array:
         check_size("lams", len(y), len(lams))
-        if solve is solve_ridge and leave_one_out and not standardize:
-            return leave_one_out_residuals(features, y, lams, fit_intercept) ** 2
+        if isinstance(whole, RidgeSolver) and leave_one_out and not standardize:
+            return whole.leave_one_out(lams) ** 2
         rows = []
         for train, test in progress(splits, "Folds"):
             train = np.delete(np.arange(len(y)), test) if train is None else train
             training = features._replace(values=features.values[train])
-            path = solve(training, y[train], lams, fit_intercept, standardize)
+            path = method(training, y[train], fit_intercept, standardize).path(lams)
             rows.append(np.mean((path.predict(features.values[test]) - y[test]) ** 2, axis=1))
         return np.array(rows)
 
     if lams is not None:
         fold_mse = errors(lams)
-    elif solve is solve_ridge:
-        grid = solve(features, y, None, fit_intercept, standardize).lams
-        lams, fold_mse = _search(errors, grid[0], np.log10(grid[0] / grid[-1]))
+    elif isinstance(whole, RidgeSolver):
+        lams, fold_mse = _search(errors, whole.default_lams())
     else:
-        problem = centre(features, y, fit_intercept, standardize, share_copies=False)
-        # A column in smaller units enters at a λ that is smaller in proportion.
-        units = np.ptp(np.log10(problem.norms)) if len(problem.norms) else 0
-        lams, fold_mse = _search(errors, lam_max(problem), 4 + np.floor(units))
+        # A column in smaller units enters the lasso at a λ that is smaller in proportion.
+        units = np.ptp(np.log10(whole.problem.norms)) if len(whole.problem.norms) else 0
+        lams, fold_mse = _search(errors, whole.default_lams(decades=4 + int(units)))
 
     mse = fold_mse.mean(axis=0)
     mse_se = np.sqrt(fold_mse.var(axis=0) / max(len(splits) - 1, 1))
     best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
     one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max())
-    path = solve(features, y, lams[[best]], fit_intercept, standardize)
+    path = whole.path(lams[[best]])
     scheme = "leave-one-out" if leave_one_out else f"{len(splits)}-fold"
     title = f"{path.method}, {scheme} cross-validation over {len(lams)} values of λ"
     best_lam = float(lams[best])
     return CrossValidation(title, lams, fold_mse, mse, mse_se, best_lam, one_se_lam, path.fit_at(0))
 
 
-def _search(errors: Callable[[Array], Array], top: float, decades: float) -> tuple[Array, Array]:
+def _search(errors: Callable[[Array], Array], lams: Array) -> tuple[Array, Array]:
     """Return a grid and its errors, deepened until its lower end holds no more promise."""
+    top, decades = lams[0], round(np.log10(lams[0]) - np.log10(lams[-1]))
     for extra in 0, 4, 8, 12:
         lams = penalty_grid(top, decades + extra)
         fold_mse = errors(lams)
@@ -145,25 +144,24 @@ def _search(errors: Callable[[Array], Array], top: float, decades: float) -> tup
     return lams, fold_mse
 
 
-def _splits(folds: Any, X: Array, y: Array, seed: Seed) -> Iterator[Split]:
-    """Yield the training and held-out rows of each fold."""
+def _splits(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
+    """Return the training and held-out rows of each fold."""
     n = len(y)
     if n < 2:
         raise ValueError("Cross-validation needs at least 2 rows in X, whatever the folds.")
     if isinstance(folds, str):
         if folds != "loo":
             raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
-        yield from ((None, test) for test in np.arange(n)[:, None])
-    elif hasattr(folds, "split") or np.iterable(folds):
+        return [(None, test) for test in np.arange(n)[:, None]]
+    if hasattr(folds, "split") or np.iterable(folds):
         pairs = list(folds.split(X, y) if hasattr(folds, "split") else folds)
         if not pairs or not all(np.iterable(pair) and len(pair) == 2 for pair in pairs):
             raise ValueError("folds must give at least one (train, test) pair of row numbers.")
         if not all(len(train) and len(test) for train, test in pairs):
             raise ValueError("Each of the folds needs at least one training and one test row.")
-        yield from ((np.asarray(train), np.asarray(test)) for train, test in pairs)
-    else:
-        count = check_count(folds, "folds", minimum=2)
-        if count > n:
-            raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
-        shuffled = np.random.default_rng(seed).permutation(n)
-        yield from ((None, test) for test in np.array_split(shuffled, count))
+        return [(np.asarray(train), np.asarray(test)) for train, test in pairs]
+    count = check_count(folds, "folds", minimum=2)
+    if count > n:
+        raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
+    shuffled = np.random.default_rng(seed).permutation(n)
+    return [(None, test) for test in np.array_split(shuffled, count)]

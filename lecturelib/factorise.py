@@ -5,12 +5,13 @@ used only where that is seen to be harmless. Everything else goes through a pivo
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
 from scipy.linalg import lapack
 
-from lecturelib.centring import Problem, column_norms
+from lecturelib.centring import Indices, Problem, column_norms
 from lecturelib.inputs import EPS, Array
 
 SMALL = 20_000  # below this many entries, the careful route costs next to nothing
@@ -43,6 +44,26 @@ class Spectrum:
         return weights @ self.V.T
 
 
+class Factors(NamedTuple):
+    """X = Q R L Pᵀ up to rounding errors in the data, so that X⁺ = WQᵀ with W = P L⁻¹ R⁻¹.
+
+    Q and P have orthonormal columns, as many as the rank. R is upper and L lower triangular.
+    """
+
+    Q: Array
+    R: Array
+    L: Array
+    P: Array
+
+    def solve(self, v: Array) -> Array:
+        """Return W v. Substitution keeps the residual small, which multiplying by W would not."""
+        return self.P @ _substitute(self.L.T, _substitute(self.R, v), transposed=True)
+
+    def solve_transposed(self, v: Array) -> Array:
+        """Return Wᵀv."""
+        return _substitute(self.R, _substitute(self.L.T, v @ self.P), transposed=True)
+
+
 def spectrum(problem: Problem) -> Spectrum:
     """Return the SVD of X, with the small singular values right even in wildly mixed units."""
     X, rank = problem.X, problem.max_rank
@@ -64,43 +85,24 @@ def spectrum(problem: Problem) -> Spectrum:
     return Spectrum(X, Q @ U, sigma, P @ Vt.T)
 
 
-def pseudoinverse_factors(problem: Problem) -> tuple[Array, Array]:
-    """Return W and Q with X⁺ = WQᵀ, where Q = XW is an orthonormal basis of X's columns."""
-    Q, R, L, P = orthogonal_factors(problem)
-    return P @ _invert_upper(L.T).T @ _invert_upper(R), Q
-
-
-def orthogonal_factors(problem: Problem) -> tuple[Array, Array, Array, Array]:
-    """Return Q, R, L, P with X = Q R L Pᵀ up to rounding errors in the data.
-
-    Q and P have orthonormal columns, as many as the rank. R is upper and L lower triangular.
-    """
+def orthogonal_factors(problem: Problem) -> Factors:
+    """Find the rank of X by a pivoted QR, and the coefficients that X cannot tell apart."""
     X = problem.X
     # In units of its own rounding error, a column is dependent if the others come within about
     # 1 of it. No column is judged by its size, so the rank does not depend on the user's units.
-    unit = problem.noise + EPS * np.sqrt(max(X.shape)) * problem.norms
+    unit = problem.noise + 8 * EPS * problem.norms
     Q, R, order = linalg.qr(X / unit, mode="economic", pivoting=True, check_finite=False)
-    distances = np.abs(R.diagonal()[: problem.max_rank])
-    rank = int(np.cumprod(distances > np.sqrt(np.arange(len(distances)))).sum())
+    rank = _rank(problem, Q, R, order, unit)
     Q, R, rest = Q[:, :rank], R[:rank, :rank], R[:rank, rank:]
     if rank == X.shape[1]:
-        return Q, R, np.diag(unit[order]), np.eye(rank)[np.argsort(order)]
-
-    # Write each dependent column as a mixture of the independent ones. A trace of a far shorter
-    # column that is mere rounding would wreck the least-norm solution, so it is removed.
-    mixture = linalg.solve_triangular(R, rest, check_finite=False)
-    norms = problem.norms[order]
-    doubt = np.sqrt(rank) * column_norms(_invert_upper(R).T)[:, None]
-    trace = np.sqrt(column_norms(rest)) / column_norms(R)[:, None]
-    far_shorter = 100 * norms[:rank, None] < norms[rank:]
-    mixture[far_shorter & (np.abs(mixture) < np.minimum(doubt, trace))] = 0
+        return Factors(Q, R, np.diag(unit[order]), np.eye(rank)[np.argsort(order)])
 
     # X = QR times these rows. Orthogonalise them in the user's units, longest columns first.
-    rows = np.hstack([np.eye(rank), mixture]) * unit[order]
+    rows = np.hstack([np.eye(rank), _mixtures(R, rest, problem.norms[order])]) * unit[order]
     by_length = np.argsort(-column_norms(rows), kind="stable")
     P, Lt, pivots = linalg.qr(rows.T[by_length], mode="economic", pivoting=True, check_finite=False)
     rotation, R = np.linalg.qr(R[:, pivots])
-    return Q @ rotation, R, Lt.T, P[np.argsort(order[by_length])]
+    return Factors(Q @ rotation, R, Lt.T, P[np.argsort(order[by_length])])
 
 
 def gram_inverse_root(problem: Problem) -> Array | None:
@@ -137,6 +139,44 @@ def is_tall(X: Array) -> bool:
     return X.shape[0] > X.shape[1]
 
 
+def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> int:
+    """Count the pivot columns up to the first that the earlier ones reproduce."""
+    clear = np.abs(R.diagonal()) > max(problem.X.shape)
+    for k in np.flatnonzero(~clear[: problem.max_rank]).tolist():
+        # |Rₖₖ| is the distance from the earlier columns, but the QR's own sums over n rows can
+        # inflate it, as they do for dummy columns. So measure that distance directly.
+        columns = order[: k + 1]
+        weights = np.append(-_substitute(R[:k, :k], R[:k, k]), 1) / unit[columns]
+        rest = problem.X[:, columns] @ weights
+        rest -= Q[:, :k] @ (rest @ Q[:, :k]) + problem.fit_intercept * rest.mean()
+        errors = weights * problem.noise[columns]
+        if min(abs(R[k, k]), np.linalg.norm(rest)) <= max(np.linalg.norm(errors), 1):
+            return int(k)
+    return problem.max_rank
+
+
+def _mixtures(R: Array, rest: Array, norms: Array) -> Array:
+    """Write each dependent column as a mixture T of the independent ones, so that RT = rest.
+
+    A trace of a far shorter column in a mixture would wreck the least-norm solution, so one that
+    is mere rounding is left out. Rounding errors have size 1 in R and `rest`.
+    """
+    rank, T = len(R), _substitute(R, rest)
+    doubt = np.sqrt(rank) * column_norms(_invert_upper(R).T)[:, None]
+    half_the_digits = np.sqrt(column_norms(rest)) / column_norms(R)[:, None]
+    far_shorter = 100 * norms[:rank, None] < norms[rank:]
+    traces = far_shorter & (np.abs(T) < np.minimum(doubt, half_the_digits))
+    for j in np.flatnonzero(traces.any(axis=0)):
+        needed = ~traces[:, j]
+        mixture = needed * T[:, j]
+        if np.linalg.norm(R @ mixture - rest[:, j]) > np.sqrt(rank):
+            Q, triangle = np.linalg.qr(R[:, needed])
+            mixture[needed] = _substitute(triangle, rest[:, j] @ Q)
+        if np.linalg.norm(R @ mixture - rest[:, j]) <= np.sqrt(rank):
+            T[:, j] = mixture
+    return T
+
+
 def _suits_gram(problem: Problem) -> bool:
     """Say whether X is large enough to gain from a Gram matrix, which must not overflow."""
     return problem.X.size > SMALL and bool(np.abs(np.log10(problem.norms)).max() < 100)
@@ -144,6 +184,10 @@ def _suits_gram(problem: Problem) -> bool:
 
 def _gram(X: Array) -> Array:
     return X.T @ X if is_tall(X) else X @ X.T
+
+
+def _substitute(R: Array, v: Array, transposed: bool = False) -> Array:
+    return lapack.dtrtrs(R, v, trans=1 if transposed else 0)[0] if v.size else v
 
 
 def _invert_upper(R: Array) -> Array:

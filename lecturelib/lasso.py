@@ -12,20 +12,21 @@ and go from knot to knot, so there is no iteration to stop too early.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from lecturelib.active_set import ActiveSet
-from lecturelib.centring import Indices, Problem, centre, column_norms
+from lecturelib.centring import Problem, centre
 from lecturelib.factorise import compress
-from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
-from lecturelib.ols import least_squares
+from lecturelib.inputs import Array, Features, check_data, check_lam, check_lams, check_size
+from lecturelib.ols import Solution, least_squares
 from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Path
 from lecturelib.ridge import penalty_grid
+from lecturelib.screening import Correlate, Knot, screened
 
-TIE = 1 - 1e-12  # knots in a ratio this close to 1 count as the same
+TIE = 1 - 1e-13  # knots in a ratio this close to 1 count as the same
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -33,17 +34,6 @@ class LassoPath(Path):
     """A lasso path. `knots` are the λ where a column enters or leaves, falling to min(lams)."""
 
     knots: Array
-
-
-class Segment(NamedTuple):
-    """A straight piece of the path: θ[columns] = u − t w, from the last knot down to t = end."""
-
-    end: float
-    columns: Indices
-    signs: Array
-    u: Array
-    w: Array
-    residual: Array  # two rows e and f, with y − Xθ = e + t f
 
 
 def fit_lasso(
@@ -62,7 +52,7 @@ def fit_lasso(
     x1                 0.5
     """
     lams = np.array([check_lam(lam)])
-    return solve_lasso(*check_data(X, y), lams, fit_intercept, standardize).fit_at(0)
+    return LassoSolver(*check_data(X, y), fit_intercept, standardize).path(lams).fit_at(0)
 
 
 def lasso_path(
@@ -76,79 +66,112 @@ def lasso_path(
     array([2. , 0.5])
     """
     lams = None if lams is None else check_lams(lams)
-    return solve_lasso(*check_data(X, y), lams, fit_intercept, standardize)
+    solver = LassoSolver(*check_data(X, y), fit_intercept, standardize)
+    return solver.path(solver.default_lams() if lams is None else lams)
 
 
-def solve_lasso(
-    features: Features, y: Array, lams: Array | None, fit_intercept: bool, standardize: bool
-) -> LassoPath:
-    """Return the lasso path for checked input, reading each λ off the segment that holds it."""
-    problem = centre(features, y, fit_intercept, standardize, share_copies=False)
-    lams = penalty_grid(lam_max(problem), decades=4) if lams is None else lams
-    check_size("lams", len(lams), features.values.shape[1])
-    n, thetas = len(y), np.zeros((len(lams), problem.X.shape[1]))
-    waiting, knots = list(np.argsort(lams)), [np.inf]
-    for end, columns, signs, u, w, _ in progress(_segments(*compress(problem)), "Lasso knots"):
-        while waiting and n * lams[waiting[-1]] >= end * TIE:
-            i = waiting.pop()
-            theta = u - n * lams[i] * w
-            # Exactly at a knot, rounding must not leave a trace of a coefficient that is zero.
-            thetas[i, columns] = np.where(signs * theta > 1e-14 * np.abs(u), theta, 0)
-        if 0 < end < knots[-1] * TIE and (waiting or n * lams.min() * TIE <= end):
-            knots.append(end)
-        if not waiting:
-            break
+class LassoSolver:
+    """The lasso on checked input."""
 
-    coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
-    if not lams.all():
-        # λ = 0 is least squares. Where that has many solutions, keep the one the path leads to.
-        ols, theta = least_squares(problem, features, y), thetas[np.argmin(lams)]
-        excess = np.linalg.norm(problem.y - problem.X @ theta - ols.residual)
-        fits = excess <= 1e-9 * np.linalg.norm(problem.y)
-        if not (fits and np.count_nonzero(theta) <= ols.rank < len(theta)):
-            coefs[lams == 0], intercepts[lams == 0] = ols.coef, ols.intercept
-    return LassoPath("Lasso", lams, coefs, intercepts, features.names, np.array(knots[1:]) / n)
+    def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
+        self.problem = centre(features, y, fit_intercept, standardize, share_copies=False)
+
+    def default_lams(self, decades: float = 4) -> Array:
+        """Return penalties that fall from λ_max, or from 1 if θ = 0 whatever λ is."""
+        X, y = self.problem.X, self.problem.y
+        return penalty_grid(np.abs(y @ X).max(initial=0) / len(y) or 1.0, decades)
+
+    def path(self, lams: Array) -> LassoPath:
+        """Follow the path to the smallest λ, and read each θ off it."""
+        problem, n, smallest = self.problem, len(self.problem.y), float(lams.min())
+        check_size("lams", len(lams), len(problem.source))
+        walk = screened(homotopy, *compress(problem), n * smallest)
+        ts, corners = zip(*progress(walk, "Knots"), strict=True)
+        knots = np.array(ts) / n
+        thetas = _interpolate(lams, knots, corners)
+        coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
+        if smallest == 0:
+            ols = least_squares(problem)
+            if not _is_sparser_solution(problem, corners[-1], ols):
+                coefs[lams == 0], intercepts[lams == 0] = ols.coef, ols.intercept
+        distinct = knots < TIE * np.append(np.inf, knots[:-1])
+        knots = knots[distinct & (knots > TIE * smallest)]
+        return LassoPath("Lasso", lams, coefs, intercepts, problem.features.names, knots)
 
 
-def lam_max(problem: Problem) -> float:
-    """Return the smallest λ with θ = 0, or 1 if θ = 0 for every λ."""
-    return float(np.abs(problem.y @ problem.X).max(initial=0)) / len(problem.y) or 1.0
+def homotopy(
+    active: ActiveSet, t: float, theta: Array, c: Array, correlate: Correlate, last: float
+) -> Iterator[Knot]:
+    """From an optimal θ at t, yield t and θ at each knot until t ≤ last; correlate(v) is Xᵀv."""
+    while t > last:
+        # As t falls by 1, the active coefficients grow by w and the correlations fall by b.
+        w, fitted = active.direction()
+        b, columns, theta = correlate(fitted), active.columns, theta.copy()
+        a = c - t * b  # so from here to the next knot, c = a + t b
+        entries = _entry_points(a, b, t, active.rounding)
+        entries[columns] = 0
+        i, step = _first_to_leave(theta[columns], w, active.signs)
+
+        knot = _let_one_enter(active, entries, a, t, lowest=max(t - step, 0))
+        if knot is not None:
+            theta[columns] += (t - knot) * w
+            t = knot
+        elif step < t:
+            theta[columns] += step * w
+            theta[columns[i]] = 0
+            active.remove(i)
+            t -= step
+        else:
+            theta[columns] += t * w
+            t = 0
+        c = a + t * b
+        yield t, theta
 
 
-def _segments(X: Array, y: Array) -> Iterator[Segment]:
-    """Yield the straight pieces of the path, from t = ∞ down to 0."""
-    active, t = ActiveSet(y, min(X.shape)), np.inf
-    rounding = 8 * EPS * column_norms(X) * np.linalg.norm(y)  # of a correlation
-    while t > 0:
-        u, w, residual = active.lines()
-        a, b = residual @ X  # the correlations are a + t b
-        knots = _entry_points(a, b, rounding)
-        # θⱼ = uⱼ − t wⱼ crosses zero on the way to t = 0 if it ends with the wrong sign.
-        knots[active.columns] = _ratio(-active.signs * u, -active.signs * w, 0)
-        columns, signs = active.columns.copy(), active.signs.copy()
-        t = _pass_knot(active, X, np.minimum(knots, t), a)
-        yield Segment(t, columns, signs, u, w, residual)
+def _entry_points(a: Array, b: Array, t: float, rounding: Array) -> Array:
+    """Return the t at which each |a + t b| reaches t, or 0 if only rounding would bring it there."""
+    size, speed = np.abs(a), 1 - np.sign(a) * b
+    real = np.minimum(size, t * speed) > rounding
+    return np.divide(size, speed, out=np.zeros(len(a)), where=real)
 
 
-def _entry_points(a: Array, b: Array, rounding: Array) -> Array:
-    """Return the t where each |a + t b| reaches t, or 0 if it never does."""
-    return _ratio(np.abs(a), 1 - np.sign(a) * b, rounding)
+def _first_to_leave(theta: Array, w: Array, signs: Array) -> tuple[int, float]:
+    """Return which active coefficient reaches zero first, and how far t must fall for that."""
+    (shrinking,) = (signs * w < 0).nonzero()
+    if not len(shrinking):
+        return 0, np.inf
+    steps = -theta[shrinking] / w[shrinking]
+    first = steps.argmin()
+    return shrinking[first], max(float(steps[first]), 0.0)
 
 
-def _ratio(distance: Array, speed: Array, negligible: Array | float) -> Array:
-    """Return distance / speed: 0 if the distance is negligible, huge (overdue) if speed ≤ 0."""
-    return (distance > negligible) * distance / np.maximum(speed, 1e-150)
+def _let_one_enter(
+    active: ActiveSet, entries: Array, a: Array, t: float, lowest: float
+) -> float | None:
+    """Add the column with the highest entry point above `lowest`, if any, and return that point."""
+    while (knot := min(float(entries[entries.argmax()]), t)) > lowest:
+        j = int((entries >= knot * TIE).argmax())  # the first of a tie
+        if active.add(j, 1.0 if a[j] > 0 else -1.0):
+            return knot
+        entries[j] = 0
+    return None
 
 
-def _pass_knot(active: ActiveSet, X: Array, knots: Array, a: Array) -> float:
-    """Let the column with the highest knot enter or leave, and return that knot."""
-    while (t := knots.max(initial=0)) > 0:
-        j = int((knots >= t * TIE).argmax())  # taking the first of a tie prevents going in circles
-        (positions,) = (active.columns == j).nonzero()
-        if len(positions):
-            active.remove(positions[0])
-            return float(t)
-        if active.add(j, X[:, j], np.sign(a[j])):
-            return float(t)
-        knots[j] = 0  # a combination of the active columns has nothing new to offer
-    return 0.0
+def _interpolate(lams: Array, knots: Array, corners: tuple[Array, ...]) -> Array:
+    """Return θ at each λ, on the straight line between the knots on either side of it."""
+    # A λ within rounding of a knot counts as that knot, which keeps the zeros there exact.
+    below = np.minimum(np.searchsorted(-knots * TIE, -lams), len(knots) - 1)
+    above = np.maximum(below - 1, 0)
+    rise, width = lams - knots[below], knots[above] - knots[below]
+    inside = (width > 0) & (lams * TIE > knots[below])
+    fraction = np.divide(rise, width, out=np.zeros(len(lams)), where=inside)[:, None]
+    lower, upper = (np.array([corners[i] for i in side.tolist()]) for side in (below, above))
+    thetas: Array = lower + fraction * (upper - lower)
+    return thetas
+
+
+def _is_sparser_solution(problem: Problem, theta: Array, ols: Solution) -> bool:
+    """Say whether least squares has many solutions, and θ, the end of the path, is one of them."""
+    excess = np.linalg.norm(problem.y - problem.X @ theta - ols.residual)
+    no_larger = np.abs(theta).sum() <= 1.001 * np.abs(ols.coef[problem.kept] / problem.factor).sum()
+    return bool(ols.rank < len(theta) and no_larger and excess <= 1e-9 * np.linalg.norm(problem.y))

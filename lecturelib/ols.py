@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lecturelib.centring import Problem, centre, column_norms
-from lecturelib.factorise import gram_inverse_root, is_tall, pseudoinverse_factors
-from lecturelib.inputs import Array, Features, check_data, check_features
+from lecturelib.factorise import gram_inverse_root, is_tall, orthogonal_factors
+from lecturelib.inputs import Array, check_data, check_features
 from lecturelib.refinement import refine
 from lecturelib.results import LinearFit, Record, Table, column_labels
 
@@ -89,7 +89,7 @@ def fit_ols(X: Any, y: Any, *, fit_intercept: bool = True) -> OLSFit:
     """
     features, targets = check_data(X, y)
     problem = centre(features, targets, fit_intercept)
-    coef, intercept, residual, rank, root = least_squares(problem, features, targets)
+    coef, intercept, residual, rank, root = least_squares(problem)
     n = len(targets)
     # θ₀ = ȳ − x̄ᵀθ, and ȳ, with variance σ_ε²/n, is uncorrelated with θ.
     roots = np.column_stack([problem.intercepts(root.T) - problem.y_mean, problem.spread(root.T)])
@@ -120,18 +120,19 @@ def pinv(X: Any) -> Array:
     """
     features = check_features(X)
     problem = centre(features, np.zeros(len(features.values)), fit_intercept=False)
-    W, Q = pseudoinverse_factors(problem)
-    return problem.spread(W.T).T @ Q.T
+    factors = orthogonal_factors(problem)
+    return problem.spread(factors.solve(factors.Q.T).T).T
 
 
-def least_squares(problem: Problem, features: Features, targets: Array) -> Solution:
-    """Solve a problem that was centred from these features and targets."""
+def least_squares(problem: Problem) -> Solution:
+    """Solve by Cholesky where that is safe, and otherwise by QR with refinement."""
     X, y = problem.X, problem.y
     W = gram_inverse_root(problem)
     if W is None:
-        W, Q = pseudoinverse_factors(problem)
-        coef, intercept, residual = refine(problem, features.values, targets, W, Q)
-        return Solution(problem.spread(coef / problem.factor), intercept, residual, Q.shape[1], W)
+        factors = orthogonal_factors(problem)
+        coef, intercept, residual = refine(problem, factors)
+        rank = len(factors.R)
+        return Solution(coef, intercept, residual, rank, factors.solve(np.eye(rank)))
 
     theta, residual = np.zeros(X.shape[1]), y
     for _ in range(2):  # the second pass fits what rounding left in the residual of the first

@@ -8,48 +8,48 @@ from holding, solve for a correction, and repeat (Björck, BIT 7, 1967).
 import numpy as np
 
 from lecturelib.centring import Problem
+from lecturelib.factorise import Factors
 from lecturelib.inputs import EPS, Array
 
 MAX_STEPS = 10
 
 
-def refine(problem: Problem, X: Array, y: Array, W: Array, Q: Array) -> tuple[Array, float, Array]:
-    """Return the coefficients, intercept and residual for the uncentred data X and y.
-
-    WQᵀ is the pseudoinverse of `problem.X`. The coefficients belong to the columns
-    `problem.kept` of X.
-    """
-    A = np.column_stack([np.ones(len(y)), X[:, problem.kept]])
-    W = W * problem.factor[:, None]
-    W = np.vstack([-problem.mean @ W, W])
-    if problem.fit_intercept:  # put back the direction that centring took out
-        height = 1 / np.sqrt(len(y))
-        W = np.column_stack([height * np.eye(len(W), 1), W])
-        Q = np.column_stack([np.full(len(y), height), Q])
-
+def refine(problem: Problem, factors: Factors) -> tuple[Array, float, Array]:
+    """Return the least-squares coefficients, intercept and residual for the user's own data."""
+    y, Q = problem.targets, factors.Q
+    A = np.column_stack([np.ones(len(y)), problem.features.values[:, problem.kept]])
     # Powers of two bring every column to the same size without rounding anything.
     unit = _power_of_two(np.abs(A).max(axis=0))
-    W *= unit[:, None]
     bits = (52 - max(A.shape).bit_length()) // 2
     slices = _slices(A / unit, bits)
 
-    projection = problem.y @ Q
-    theta, residual = W @ projection, problem.y - Q @ projection
+    def correction(misfit: Array, overlap: Array) -> tuple[Array, Array]:
+        """Solve δr + A δθ = misfit and Aᵀδr = −overlap, through the centred factors."""
+        level = (misfit.sum() + overlap[0]) / len(y) if problem.fit_intercept else 0.0
+        centred_overlap = (overlap[1:] - problem.mean * overlap[0]) * problem.factor
+        projection = (misfit - level) @ Q + factors.solve_transposed(centred_overlap)
+        slopes = factors.solve(projection) * problem.factor
+        step = np.concatenate([[level - problem.mean @ slopes], slopes])
+        return step * unit, misfit - level - Q @ projection
+
+    theta, residual = correction(problem.y, np.zeros(len(unit)))
     theta[0] += problem.y_mean * unit[0]
-    previous = np.inf
+    before, previous_size = (theta, residual), np.inf
     for _ in range(MAX_STEPS):
         misfit = _sum(np.vstack([y, -residual, *(_slices(-theta, bits) @ slices.mT)]))
-        overlap = _sum(np.vstack([*(_slices(residual, bits) @ slices)]))
-        projection = misfit @ Q + overlap @ W
-        step = W @ projection
+        overlap = _sum(np.vstack([*(_slices(residual, bits) @ slices)])) * unit
+        step, residual_step = correction(misfit, overlap)
         size = np.abs(step).max()
-        if size > previous / 2:
+        if size > 2 * previous_size:  # the last step led away from the solution
+            theta, residual = before
             break
-        theta, residual, previous = theta + step, residual + misfit - Q @ projection, size
-        if (np.abs(step) <= EPS * np.abs(theta)).all():
+        before = theta, residual
+        theta, residual = theta + step, residual + residual_step
+        if size > previous_size / 2 or (np.abs(step) <= EPS * np.abs(theta)).all():
             break
-    theta /= unit
-    return theta[1:], float(theta[0]), residual
+        previous_size = size
+    theta = theta / unit
+    return problem.place(theta[1:]), float(theta[0]), residual
 
 
 def _power_of_two(size: Array) -> Array:

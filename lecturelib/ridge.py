@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib.centring import centre, column_norms
-from lecturelib.factorise import Spectrum, spectrum
+from lecturelib.factorise import spectrum
 from lecturelib.inputs import Array, Features, check_data, check_lam, check_lams, check_size
 from lecturelib.ols import least_squares
 from lecturelib.results import LinearFit, Path
@@ -26,7 +26,7 @@ def fit_ridge(
     x1               1.333
     """
     lams = np.array([check_lam(lam)])
-    return solve_ridge(*check_data(X, y), lams, fit_intercept, standardize).fit_at(0)
+    return RidgeSolver(*check_data(X, y), fit_intercept, standardize).path(lams).fit_at(0)
 
 
 def ridge_path(
@@ -42,71 +42,73 @@ def ridge_path(
            [0.5]])
     """
     lams = None if lams is None else check_lams(lams)
-    return solve_ridge(*check_data(X, y), lams, fit_intercept, standardize)
+    solver = RidgeSolver(*check_data(X, y), fit_intercept, standardize)
+    return solver.path(solver.default_lams() if lams is None else lams)
 
 
-def solve_ridge(
-    features: Features, y: Array, lams: Array | None, fit_intercept: bool, standardize: bool
-) -> Path:
-    """Return the ridge path for checked input: θ = V diag(σ / (σ² + λ)) Uᵀy."""
-    problem = centre(features, y, fit_intercept, standardize)
-    svd = spectrum(problem)
-    lams = _default_lams(svd) if lams is None else lams
-    check_size("lams", len(lams), features.values.shape[1])
-    thetas = svd.combine(svd.project(problem.y) * _filters(svd.sigma, lams))
-    coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
-    if not lams.all():
-        coefs[lams == 0], intercepts[lams == 0], *_ = least_squares(problem, features, y)
-    return Path("Ridge", lams, coefs, intercepts, features.names)
+class RidgeSolver:
+    """Ridge on checked input."""
 
+    def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
+        self.problem = centre(features, y, fit_intercept, standardize)
+        self.svd = spectrum(self.problem)
 
-def leave_one_out_residuals(
-    features: Features, y: Array, lams: Array, fit_intercept: bool
-) -> Array:
-    """Return the error on row i of the fit to all other rows, rᵢ / (1 − Hᵢᵢ), for each i and λ.
+    def default_lams(self) -> Array:
+        """Return penalties that reach a thousandfold past σ² at both ends, to powers of ten."""
+        exponents = 2 * np.log10(self.svd.sigma) if len(self.svd.sigma) else np.zeros(1)
+        top, bottom = np.ceil(exponents.max() - 1e-6) + 3, np.floor(exponents.min() + 1e-6) - 3
+        return penalty_grid(10.0 ** min(top, 300), top - bottom)
 
-    Numerator and denominator are each the least-squares value plus what the penalty adds,
-    which avoids subtracting nearly equal numbers when λ is small.
-    """
-    problem = centre(features, y, fit_intercept)
-    svd = spectrum(problem)
-    U, n = svd.left_vectors(), len(y)
+    def path(self, lams: Array) -> Path:
+        """Return θ = V diag(σ / (σ² + λ)) Uᵀy for each λ."""
+        problem, svd = self.problem, self.svd
+        check_size("lams", len(lams), len(problem.source))
+        thetas = svd.combine(svd.project(problem.y) * self._filters(lams))
+        coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
+        if not lams.all():
+            coefs[lams == 0], intercepts[lams == 0], *_ = least_squares(problem)
+        return Path("Ridge", lams, coefs, intercepts, problem.features.names)
 
-    def outside(vectors: Array) -> Array:
-        """Return the part of each column that no fit can reach."""
-        for _ in range(2):
-            vectors = vectors - U @ (U.T @ vectors) - fit_intercept * vectors.mean(axis=0)
-        return vectors
+    def leave_one_out(self, lams: Array) -> Array:
+        """Return the error on row i of the fit to all other rows, rᵢ / (1 − Hᵢᵢ), for each λ.
 
-    residual, slack = np.zeros(n), np.zeros(n)  # r and 1 − Hᵢᵢ at λ = 0
-    if U.shape[1] < n - fit_intercept:
-        residual, slack = outside(problem.y), 1 - fit_intercept / n - column_norms(U.T) ** 2
-        close = np.flatnonzero(slack < 1e-3)  # cancellation has cost digits, so measure directly
-        parts = outside((np.arange(n)[:, None] == close).astype(float))
+        Numerator and denominator are each the least-squares value plus what the penalty adds,
+        which avoids subtracting nearly equal numbers when λ is small.
+        """
+        U = self.svd.left_vectors()
+        residual, slack = self._unpenalised(U)
+        # The penalty leaves the fraction λ / (σ² + λ) of each direction unfitted. For a row that
+        # least squares fits perfectly, λ cancels from the ratio, which so holds at λ = 0 too.
+        weights = (self._filters(lams) / self.svd.sigma).T
+        weighted_y = weights * (self.problem.y @ U)[:, None]
+        errors, divisors = U @ (lams * weighted_y), U**2 @ (lams * weights)
+        errors += residual[:, None]
+        divisors += slack[:, None]
+        perfect = slack < 1e-22
+        errors[perfect], divisors[perfect] = U[perfect] @ weighted_y, U[perfect] ** 2 @ weights
+        return errors / divisors
+
+    def _unpenalised(self, U: Array) -> tuple[Array, Array]:
+        """Return rᵢ and 1 − Hᵢᵢ at λ = 0."""
+        n, intercept = len(U), self.problem.fit_intercept
+        if U.shape[1] == n - intercept:
+            return np.zeros(n), np.zeros(n)
+
+        def unreachable(vectors: Array) -> Array:
+            for _ in range(2):
+                vectors = vectors - U @ (U.T @ vectors) - intercept * vectors.mean(axis=0)
+            return vectors
+
+        residual, slack = unreachable(self.problem.y), 1 - intercept / n - column_norms(U.T) ** 2
+        close = np.flatnonzero(slack < 1e-3)  # the subtraction has cost digits, so measure instead
+        parts = unreachable((np.arange(n)[:, None] == close).astype(float))
         residual[close], slack[close] = residual @ parts, column_norms(parts) ** 2
+        return residual, slack
 
-    # The penalty leaves the fraction λ / (σ² + λ) of each direction unfitted. For a row that
-    # least squares fits perfectly, λ cancels from the ratio, which therefore holds at λ = 0 too.
-    perfect = slack < 1e-22
-    weights = (_filters(svd.sigma, lams) / svd.sigma).T
-    numerator, denominator = U @ (weights * (problem.y @ U)[:, None]), U**2 @ weights
-    for total, at_zero in (numerator, residual), (denominator, slack):
-        np.multiply(total, lams, out=total, where=~perfect[:, None])
-        total += np.where(perfect, 0, at_zero)[:, None]
-    return numerator / denominator
-
-
-def _filters(sigma: Array, lams: Array) -> Array:
-    """Return σ / (σ² + λ) with one row for each λ, without squaring a huge or tiny σ."""
-    root = np.hypot(sigma, np.sqrt(lams)[:, None])
-    return sigma / root / root
-
-
-def _default_lams(svd: Spectrum) -> Array:
-    """Reach a thousandfold past σ² at both ends, rounded outwards to powers of ten."""
-    exponents = 2 * np.log10(svd.sigma) if len(svd.sigma) else np.zeros(1)
-    top, bottom = np.ceil(exponents.max() - 1e-6) + 3, np.floor(exponents.min() + 1e-6) - 3
-    return penalty_grid(10.0 ** min(top, 300), top - bottom)
+    def _filters(self, lams: Array) -> Array:
+        """Return σ / (σ² + λ) with one row for each λ, without squaring a huge or tiny σ."""
+        root: Array = np.hypot(self.svd.sigma, np.sqrt(lams)[:, None])
+        return self.svd.sigma / root / root
 
 
 def penalty_grid(largest: float, decades: float) -> Array:
