@@ -1,0 +1,116 @@
+"""Exercises for lecture 12, couplings from snapshots alone."""
+
+import numpy as np
+
+import lecturelib as ll
+from lecturelib.classroom import exercise
+
+PAIR = np.array([[0.0, 1.0], [1.0, 0.0]])
+TRIANGLE = np.array([[0.0, 1.0, -0.5], [1.0, 0.0, 2.0], [-0.5, 2.0, 0.0]])
+TRIPLES = np.array([[1, 1, 1], [1, -1, 1], [-1, -1, 1], [1, -1, -1]])
+
+
+@exercise(
+    hint="For one state the bond term is −½ sᵀKs. For all at once, multiply states @ K by states "
+    "and sum each row.",
+    cases=[
+        (np.array([[1, 1], [1, -1]]), PAIR, np.array([0.5, 0.0])),
+        (TRIPLES, TRIANGLE, np.zeros(3)),
+        (TRIPLES, TRIANGLE, np.array([1.0, -2.0, 0.25])),
+    ],
+)
+def energies_in_field(states, K, field):
+    return -np.sum((states @ K) * states, axis=1) / 2 - states @ field
+
+
+@energies_in_field.mistake(
+    "Each bond is counted twice, as K[j, k] and as K[k, j]. Halve sᵀKs, or sum over j < k."
+)
+def _(states, K, field):
+    return energies_in_field(states, 2 * K, field)
+
+
+@energies_in_field.mistake("The ½ belongs to the bonds alone: each field is counted only once.")
+def _(states, K, field):
+    return energies_in_field(states, K, field / 2)
+
+
+@energies_in_field.mistake("The sign is reversed: a satisfied bond or field lowers the energy.")
+def _(states, K, field):
+    return -energies_in_field(states, K, field)
+
+
+# No case has T = 1 or T = 2, where a missing factor would go unnoticed.
+@exercise(
+    hint="states @ K holds every local field h. The observed spin s has probability g(2sh/T), "
+    "and −ln g(z) is np.logaddexp(0, -z).",
+    cases=[
+        (np.array([[1, 1]]), PAIR, 4.0),
+        (np.array([[1, 1], [-1, -1], [1, -1]]), PAIR, 0.5),
+        (TRIPLES, TRIANGLE, 3.0),
+    ],
+)
+def pseudo_log_loss(states, K, T):
+    scores = 2 / T * states @ K
+    return np.mean(np.logaddexp(0, -states * scores))
+
+
+@pseudo_log_loss.mistake("The factor 2/T is missing: the logit is 2h/T, not the local field h.")
+def _(states, K, T):
+    return pseudo_log_loss(states, K, 2.0)
+
+
+@pseudo_log_loss.mistake("The logit is 2h/T, not h/T: up and down differ in energy by 2h.")
+def _(states, K, T):
+    return pseudo_log_loss(states, K / 2, T)
+
+
+@pseudo_log_loss.mistake("The temperature is missing: the logit is 2h/T, not 2h.")
+def _(states, K, T):
+    return pseudo_log_loss(states, K, 1.0)
+
+
+@pseudo_log_loss.mistake(
+    "This scores every spin as if it were up. A spin s has probability g(2sh/T)."
+)
+def _(states, K, T):
+    return np.mean(np.logaddexp(0, -2 / T * states @ K))
+
+
+@pseudo_log_loss.mistake("This is the sum. Divide by the number of entries, nL.")
+def _(states, K, T):
+    return states.size * pseudo_log_loss(states, K, T)
+
+
+@exercise(
+    hint="Make one row for each spin of each snapshot. Its label is the spin, and its one feature "
+    "is the sum of its two neighbours (np.roll). Fit no intercept; the slope is 2K/T.",
+    cases=[
+        (np.array([[1, 1, 1, 1], [1, 1, 1, -1]]), 4.0),
+        (np.array([[1, -1, 1, -1, 1, -1], [1, 1, 1, -1, 1, -1]]), 1.5),
+        (np.array([[1, 1, 1, 1, -1], [-1, -1, -1, 1, 1], [1, 1, 1, 1, 1]]), 3.0),
+    ],
+    tolerance=5e-3,
+)
+def shared_ring_bond(states, T):
+    neighbours = np.roll(states, 1, axis=1) + np.roll(states, -1, axis=1)
+    fit = ll.fit_logistic(neighbours.ravel(), states.ravel(), fit_intercept=False)
+    return T / 2 * fit.coef[0]
+
+
+@shared_ring_bond.mistake("This is the slope of the logit, which is 2K/T. Multiply it by T/2.")
+def _(states, T):
+    return shared_ring_bond(states, 2.0)
+
+
+@shared_ring_bond.mistake(
+    "This is twice the bond. The slope on the sum of the two neighbours is 2K/T, not K/T."
+)
+def _(states, T):
+    return 2 * shared_ring_bond(states, T)
+
+
+@shared_ring_bond.mistake("An intercept stands for an external field. Pass fit_intercept=False.")
+def _(states, T):
+    neighbours = np.roll(states, 1, axis=1) + np.roll(states, -1, axis=1)
+    return T / 2 * ll.fit_logistic(neighbours.ravel(), states.ravel()).coef[0]
