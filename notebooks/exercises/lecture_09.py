@@ -1,0 +1,171 @@
+"""Exercises for lecture 09: the bootstrap, bias and variance."""
+
+import numpy as np
+
+import lecturelib as ll
+from lecturelib.classroom import exercise
+
+X_FIVE, Y_FIVE = np.array([0.0, 1.0, 2.0, 4.0, 7.0]), np.array([5.0, 8.0, 6.0, 9.0, 15.0])
+RESAMPLES = np.array([[0, 0, 1, 3, 3], [4, 2, 2, 1, 0], [1, 4, 4, 4, 1], [2, 3, 0, 2, 2]])
+
+
+@exercise(
+    hint="values[resamples] has one resample to a row. Take np.median along axis 1.",
+    cases=[
+        (np.array([1.0, 2.0, 9.0]), np.array([[0, 0, 2], [1, 2, 2]])),
+        (np.array([4.0, 0.0, 1.0, 20.0]), np.array([[0, 1, 1, 3], [3, 3, 2, 0], [2, 2, 1, 0]])),
+        (Y_FIVE, RESAMPLES),
+    ],
+)
+def bootstrap_error_of_median(values, resamples):
+    return np.median(values[resamples], axis=1).std(ddof=1)
+
+
+@bootstrap_error_of_median.mistake("Do not divide by √B. The scatter itself is the standard error.")
+def _(values, resamples):
+    return bootstrap_error_of_median(values, resamples) / np.sqrt(len(resamples))
+
+
+@bootstrap_error_of_median.mistake("The variance divides by B, not B − 1. Pass ddof=1.")
+def _(values, resamples):
+    return np.median(values[resamples], axis=1).std()
+
+
+@bootstrap_error_of_median.mistake("The medians run across resamples. Take one per row: axis=1.")
+def _(values, resamples):
+    return np.median(values[resamples], axis=0).std(ddof=1)
+
+
+@bootstrap_error_of_median.mistake("This is the standard error of the mean. Use np.median.")
+def _(values, resamples):
+    return values[resamples].mean(axis=1).std(ddof=1)
+
+
+@exercise(
+    hint="Means and variances over the fits use axis=0. The squared gap between the mean fit "
+    "and y_test estimates bias² + σ², so subtract σ².",
+    cases=[
+        (np.array([[1.0, 4.0], [3.0, 10.0]]), np.array([0.0, 5.0]), 0.5),
+        (np.array([[0.0, 2, 7], [2, 2, 5], [1, 5, 9]]), np.array([3.0, 1.0, 4.0]), 2.0),
+        (
+            np.array([[1.0, -2, 0, 6], [2, -1, 1, 4], [0, 0, 5, 5], [1, -1, 2, 9]]),
+            np.array([2.0, -3.0, 1.0, 6.5]),
+            0.3,
+        ),
+    ],
+)
+def split_error_with_noisy_targets(predictions, y_test, sigma):
+    bias2_and_noise = np.mean((predictions.mean(axis=0) - y_test) ** 2)
+    variance = np.mean(predictions.var(axis=0))
+    return bias2_and_noise - sigma**2, variance, sigma**2
+
+
+def averaged_wrongly(axis, in_bias, in_variance):
+    """Make an answer that takes one or both of its averages along the wrong axis."""
+
+    def answer(predictions, y_test, sigma):
+        mean = predictions.mean(axis=axis if in_bias else 0, keepdims=True)
+        variance = predictions.var(axis=axis if in_variance else 0).mean()
+        return np.mean((mean - y_test) ** 2) - sigma**2, variance, sigma**2
+
+    return answer
+
+
+for message, wrong in {
+    "The mean and the variance run": averaged_wrongly(1, True, True),
+    "The variance runs": averaged_wrongly(1, False, True),
+    "With no axis, the mean and the variance also run": averaged_wrongly(None, True, True),
+    "With no axis, the variance also runs": averaged_wrongly(None, False, True),
+    "With no axis, the mean fit also runs": averaged_wrongly(None, True, False),
+}.items():
+    split_error_with_noisy_targets.mistake(
+        f"{message} over the test points. Average over the fits first, with axis=0."
+    )(wrong)
+
+
+@split_error_with_noisy_targets.mistake(
+    "The noise is counted twice. A bias² measured against noisy y contains σ², so subtract it."
+)
+def _(predictions, y_test, sigma):
+    bias2, variance, noise = split_error_with_noisy_targets(predictions, y_test, sigma)
+    return bias2 + noise, variance, noise
+
+
+@split_error_with_noisy_targets.mistake("The noise term is the variance σ², not σ.")
+def _(predictions, y_test, sigma):
+    return split_error_with_noisy_targets(predictions, y_test, np.sqrt(sigma))
+
+
+@exercise(
+    hint="np.setdiff1d(np.arange(len(y)), rows) gives the points that a resample misses.",
+    cases=[
+        (X_FIVE[:4], Y_FIVE[:4], np.array([[0, 0, 1, 2], [1, 3, 3, 1]])),
+        (X_FIVE, Y_FIVE, RESAMPLES),
+        (X_FIVE, Y_FIVE[::-1], np.array([[0, 1, 1, 2, 4], [4, 3, 2, 1, 0], [3, 3, 0, 0, 2]])),
+    ],
+    tolerance=1e-3,
+)
+def out_of_bag_error(x, y, resamples):
+    errors = []
+    for rows in resamples:
+        missed = np.setdiff1d(np.arange(len(y)), rows)
+        if len(missed):
+            errors.append(ll.mse(y[missed], ll.fit_ols(x[rows], y[rows]).predict(x[missed])))
+    return np.mean(errors)
+
+
+def squared_errors(x, y, resamples):
+    return np.array([(y - ll.fit_ols(x[rows], y[rows]).predict(x)) ** 2 for rows in resamples])
+
+
+@out_of_bag_error.mistake("Each fit is scored on all points, even those it saw. Use the others.")
+def _(x, y, resamples):
+    return squared_errors(x, y, resamples).mean()
+
+
+@out_of_bag_error.mistake("The repeats are dropped. A point drawn twice counts twice in the fit.")
+def _(x, y, resamples):
+    return out_of_bag_error(x, y, [np.unique(rows) for rows in resamples])
+
+
+@out_of_bag_error.mistake(
+    "All the out-of-bag errors are pooled. Take the MSE of each resample, and then their mean."
+)
+def _(x, y, resamples):
+    missed = np.array([~np.isin(np.arange(len(y)), rows) for rows in resamples])
+    return squared_errors(x, y, resamples)[missed].mean()
+
+
+@exercise(
+    hint="θ̂ = Ay with A = (XᵀX + λI)⁻¹Xᵀ. Its mean is the fit to Xθ*, "
+    "and row j of A holds the weights of coefficient j.",
+    cases=[
+        (np.array([[1.0], [2.0]]), np.array([3.0]), 0.5, 1.0),
+        (np.array([[1.0, 1], [1, 2], [0, -1]]), np.array([2.0, -1.0]), 2.0, 0.5),
+        (np.array([[1.0, 0, 2], [-1, 3, 1]]), np.array([1.0, 2.0, -2.0]), 1.5, 4.0),
+    ],
+)
+def ridge_coefficient_error_split(X, theta_true, sigma, lam):
+    A = np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T)
+    bias = A @ X @ theta_true - theta_true
+    return bias @ bias, sigma**2 * np.sum(A**2)
+
+
+@ridge_coefficient_error_split.mistake(
+    "The covariance is not σ²(XᵀX + λI)⁻¹. With θ̂ = Ay it is σ²AAᵀ, which has that inverse twice."
+)
+def _(X, theta_true, sigma, lam):
+    inverse = np.linalg.inv(X.T @ X + lam * np.eye(X.shape[1]))
+    return ridge_coefficient_error_split(X, theta_true, sigma, lam)[0], sigma**2 * np.trace(inverse)
+
+
+@ridge_coefficient_error_split.mistake("The variance grows as σ², not as σ.")
+def _(X, theta_true, sigma, lam):
+    return ridge_coefficient_error_split(X, theta_true, np.sqrt(sigma), lam)
+
+
+@ridge_coefficient_error_split.mistake(
+    "The part of θ* in the null space of X is left out. Ridge sets it to zero, so it is all bias."
+)
+def _(X, theta_true, sigma, lam):
+    return ridge_coefficient_error_split(X, np.linalg.pinv(X) @ X @ theta_true, sigma, lam)
