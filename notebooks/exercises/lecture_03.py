@@ -76,7 +76,7 @@ def _(U, sigma, Vt, y):
 
 
 @solve_from_factors.mistake(
-    "You invert a singular matrix: Σ and XᵀX have no inverse when a singular value is zero. "
+    "You invert Σ, which has no inverse when a singular value is zero. "
     "Divide by the non-zero singular values only."
 )
 def _(U, sigma, Vt, y):
