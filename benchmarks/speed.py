@@ -7,11 +7,11 @@ from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import linear_models
+from benchmarks import linear_models, other_methods
 from benchmarks.harness import HEADER, print_header, run_race
 
 # Each value builds a Race when called, so that a filtered run makes only the data it needs.
-RACES = linear_models.RACES
+RACES = linear_models.RACES | other_methods.RACES
 
 
 def main() -> int:

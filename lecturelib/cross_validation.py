@@ -96,14 +96,17 @@ def _cross_validate(
     lams = None if lams is None else check_lams(lams)
     splits = _splits(folds, features.values, y, seed)
     whole = method(features, y, fit_intercept, standardize)
-    leave_one_out = isinstance(folds, str)
+    leave_one_out = len(splits) == len(y) and all(
+        train is None and len(test) == 1 for train, test in splits
+    )
 
     def errors(lams: Array) -> Array:
-        check_size("lams", len(y), len(lams))
         if isinstance(whole, RidgeSolver) and leave_one_out and not standardize:
-            return whole.leave_one_out(lams) ** 2
+            check_size("lams", len(y), len(lams))
+            return whole.leave_one_out(lams)[[test[0] for _, test in splits]] ** 2
         rows = []
         for train, test in progress(splits, "Folds"):
+            check_size("lams", len(test), len(lams))
             train = np.delete(np.arange(len(y)), test) if train is None else train
             training = features._replace(values=features.values[train])
             path = method(training, y[train], fit_intercept, standardize).path(lams)
@@ -133,14 +136,18 @@ def _cross_validate(
 def _search(errors: Callable[[Array], Array], lams: Array) -> tuple[Array, Array]:
     """Return a grid and its errors, deepened until its lower end holds no more promise."""
     top, decades = lams[0], round(np.log10(lams[0]) - np.log10(lams[-1]))
-    for extra in 0, 4, 8, 12:
-        lams = penalty_grid(top, decades + extra)
-        fold_mse = errors(lams)
+    fold_mse = errors(lams)
+    for extra in 4, 8, 12:
         mse = fold_mse.mean(axis=0)
-        end = mse[lams <= 10 * lams[-1]]
-        passed = mse.min() < end.min() and end[-1] > end[0]
-        if passed or np.ptp(end) <= 1e-4 * mse.min() + EPS * mse[0]:
+        end = mse[lams <= 100 * lams[-1]]
+        flat = np.ptp(end[len(end) // 2 :]) <= 1e-4 * mse.min() + EPS * mse[0]
+        if flat or (mse.min() < end.min() and end[-1] > end[len(end) // 2]):
             break
+        deeper = penalty_grid(top, decades + extra)
+        deeper_mse = errors(deeper)
+        if mse.argmin() < len(mse) - 1 and deeper_mse.mean(axis=0).min() > 0.99 * mse.min():
+            break  # the minimum was inside the grid after all
+        lams, fold_mse = deeper, deeper_mse
     return lams, fold_mse
 
 
@@ -150,18 +157,27 @@ def _splits(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
     if n < 2:
         raise ValueError("Cross-validation needs at least 2 rows in X, whatever the folds.")
     if isinstance(folds, str):
-        if folds != "loo":
+        if folds.lower() != "loo":
             raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
         return [(None, test) for test in np.arange(n)[:, None]]
     if hasattr(folds, "split") or np.iterable(folds):
-        pairs = list(folds.split(X, y) if hasattr(folds, "split") else folds)
-        if not pairs or not all(np.iterable(pair) and len(pair) == 2 for pair in pairs):
-            raise ValueError("folds must give at least one (train, test) pair of row numbers.")
-        if not all(len(train) and len(test) for train, test in pairs):
-            raise ValueError("Each of the folds needs at least one training and one test row.")
-        return [(np.asarray(train), np.asarray(test)) for train, test in pairs]
+        pairs = folds.split(X, y) if hasattr(folds, "split") else folds
+        if splits := [_check_split(pair, n) for pair in pairs]:
+            return splits
+        raise ValueError("folds is empty; give at least one (train, test) pair of row numbers.")
     count = check_count(folds, "folds", minimum=2)
     if count > n:
         raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
     shuffled = np.random.default_rng(seed).permutation(n)
     return [(None, test) for test in np.array_split(shuffled, count)]
+
+
+def _check_split(pair: Any, n: int) -> Split:
+    try:
+        train, test = (np.arange(n)[rows] for rows in pair)
+    except (TypeError, ValueError, IndexError):
+        raise ValueError(f"folds must give (train, test) pairs of row numbers below {n}.") from None
+    if not (train.ndim == test.ndim == 1 and len(train) and len(test)):
+        raise ValueError("Each of the folds needs at least one training and one test row.")
+    # Keeping every training set would take n × n numbers for leave-one-out.
+    return None if np.array_equal(train, np.delete(np.arange(n), test)) else train, test

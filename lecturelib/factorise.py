@@ -91,7 +91,7 @@ def orthogonal_factors(problem: Problem) -> Factors:
     # In units of its own rounding error, a column is dependent if the others come within about
     # 1 of it. No column is judged by its size, so the rank does not depend on the user's units.
     unit = problem.noise + 8 * EPS * problem.norms
-    Q, R, order = linalg.qr(X / unit, mode="economic", pivoting=True, check_finite=False)
+    Q, R, order = _pivoted_qr(X / unit)
     rank = _rank(problem, Q, R, order, unit)
     Q, R, rest = Q[:, :rank], R[:rank, :rank], R[:rank, rank:]
     if rank == X.shape[1]:
@@ -100,7 +100,7 @@ def orthogonal_factors(problem: Problem) -> Factors:
     # X = QR times these rows. Orthogonalise them in the user's units, longest columns first.
     rows = np.hstack([np.eye(rank), _mixtures(R, rest, problem.norms[order])]) * unit[order]
     by_length = np.argsort(-column_norms(rows), kind="stable")
-    P, Lt, pivots = linalg.qr(rows.T[by_length], mode="economic", pivoting=True, check_finite=False)
+    P, Lt, pivots = _pivoted_qr(rows.T[by_length])
     rotation, R = np.linalg.qr(R[:, pivots])
     return Factors(Q @ rotation, R, Lt.T, P[np.argsort(order[by_length])])
 
@@ -113,7 +113,7 @@ def gram_inverse_root(problem: Problem) -> Array | None:
     if problem.fit_intercept and not is_tall(problem.X):
         gram += gram.trace() / gram.size  # fills the one direction that centring emptied
     try:
-        W = _invert_upper(np.linalg.cholesky(gram).T)
+        W = _invert_upper(np.asarray(np.linalg.cholesky(gram).T, np.float64))
     except np.linalg.LinAlgError:
         return None
     inverse_diagonal = column_norms(W.T) ** 2
@@ -130,13 +130,13 @@ def compress(problem: Problem) -> tuple[Array, Array]:
     W = gram_inverse_root(problem)
     if W is not None:
         return _invert_upper(W), (y @ X) @ W
-    R = np.linalg.qr(np.column_stack([X, y]), mode="r")
+    R = np.asarray(np.linalg.qr(np.column_stack([X, y]), mode="r"))
     return R[:-1, :-1], R[:-1, -1]
 
 
 def is_tall(X: Array) -> bool:
     """Say whether X has more rows than columns."""
-    return X.shape[0] > X.shape[1]
+    return len(X) > len(X.T)
 
 
 def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> int:
@@ -150,7 +150,8 @@ def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> 
         rest = problem.X[:, columns] @ weights
         rest -= Q[:, :k] @ (rest @ Q[:, :k]) + problem.fit_intercept * rest.mean()
         errors = weights * problem.noise[columns]
-        if min(abs(R[k, k]), np.linalg.norm(rest)) <= max(np.linalg.norm(errors), 1):
+        distance = min(abs(R[k, k]), np.sqrt(rest @ rest))
+        if distance <= max(np.sqrt(errors @ errors), 1):
             return int(k)
     return problem.max_rank
 
@@ -184,6 +185,11 @@ def _suits_gram(problem: Problem) -> bool:
 
 def _gram(X: Array) -> Array:
     return X.T @ X if is_tall(X) else X @ X.T
+
+
+def _pivoted_qr(A: Array) -> tuple[Array, Array, Indices]:
+    Q, R, order = linalg.qr(A, mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(Q, np.float64), np.asarray(R, np.float64), order.astype(np.intp)
 
 
 def _substitute(R: Array, v: Array, transposed: bool = False) -> Array:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Names = tuple[str, ...] | None
 
+NUMBERS = (Real, Decimal, np.bool_)
 EPS = float(np.finfo(np.float64).eps)
 MAX_ENTRIES = 250_000_000  # 2 GB of float64; the largest array in the lectures has 16 million
 
@@ -30,7 +31,7 @@ def check_features(X: Any, name: str = "X") -> Features:
         return _check_table(X, name)
     label = getattr(X, "name", None)
     names = None if label is None else (str(label),)
-    values = as_numbers(X, name if names is None else f"column {names[0]!r} of {name}")
+    values = as_numbers(X, name)
     if values.ndim not in (1, 2):
         raise ValueError(
             f"{name} must have one row per observation and one column per feature, "
@@ -43,13 +44,13 @@ def check_features(X: Any, name: str = "X") -> Features:
 def check_data(X: Any, y: Any) -> tuple[Features, Array]:
     """Check a design matrix and its numeric targets, and that their rows belong together."""
     features, targets = check_features(X), as_vector(y, "y")
-    check_same_rows(X if hasattr(X, "iloc") else features.values, y)
+    check_same_rows(next(iter(X.values())) if isinstance(X, Mapping) else X, y)
     return features, targets
 
 
 def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
     """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
-    lengths = [len(rows) if np.iterable(rows) else 1 for rows in (first, second)]
+    lengths = [_count_rows(rows) for rows in (first, second)]
     if lengths[0] != lengths[1]:
         raise ValueError(
             f"{names[0]} has {lengths[0]} rows but {names[1]} has {lengths[1]}; "
@@ -90,19 +91,21 @@ def as_numbers(values: Any, name: str) -> Array:
     """Convert to a float64 array of any shape that is not empty and holds only finite numbers."""
     if hasattr(values, "toarray"):
         raise TypeError(f"{name} is a sparse matrix; convert it with .toarray().")
+    label = getattr(values, "name", None)
+    if label is not None and not name.startswith("column"):
+        name = f"column {str(label)!r} of {name}"
     try:
         raw = np.asarray(values)
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length; make them equal.") from None
     if raw.size == 0:
         raise ValueError(f"{name} is empty (shape {raw.shape}): it has no rows or no columns.")
+    if raw.dtype == object and all(issubclass(t, NUMBERS) for t in set(map(type, raw.flat))):
+        raw = raw.astype(np.float64)
     check_complete(values if np.ma.isMaskedArray(values) else raw, name)
     if raw.dtype.kind not in "biuf":
         _refuse_non_numbers(raw, name)
-    numbers = raw.astype(np.float64, copy=False)
-    if raw.dtype.kind == "O":
-        check_complete(numbers, name)
-    return numbers
+    return raw.astype(np.float64, copy=False)
 
 
 def as_vector(values: Any, name: str) -> Array:
@@ -157,7 +160,7 @@ def check_count(count: Any, name: str, minimum: int = 1) -> int:
         raise TypeError(f"{name} must be a whole number, not {count!r}.")
     if not (isinstance(count, Integral) or float(count).is_integer()) or count < minimum:
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {count}.")
-    return math.floor(count)
+    return int(math.floor(count))
 
 
 def check_size(request: str, *shape: int) -> None:
@@ -167,6 +170,11 @@ def check_size(request: str, *shape: int) -> None:
             f"{request} needs an array of {' × '.join(f'{size:,}' for size in shape)} numbers, "
             f"and the limit is {MAX_ENTRIES:,}. Ask for less."
         )
+
+
+def _count_rows(rows: Any) -> int:
+    is_single = not np.iterable(rows)
+    return 1 if is_single else len(rows)
 
 
 def _is_table(X: Any) -> bool:
@@ -230,8 +238,8 @@ def _refuse_non_numbers(raw: NDArray[Any], name: str) -> None:
             kind, mend = "complex numbers", "Use the real and imaginary parts as two columns."
         elif raw.dtype.kind in "mM" or hasattr(entry, "year") or hasattr(entry, "days"):
             kind, mend = "dates or times", "Convert them to numbers, such as (t - t.min()).dt.days."
-        elif not isinstance(entry, Real | Decimal | np.bool_):
-            kind, mend = f"{type(entry).__name__} objects", "Pass an array, list or DataFrame."
+        elif not isinstance(entry, NUMBERS):
+            kind, mend = f"{type(entry).__name__} objects", "Pass numbers in an array or a table."
         else:
             continue
         place = _place(np.array(index))

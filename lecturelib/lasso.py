@@ -8,6 +8,8 @@ While the active columns and their signs stay the same, the first condition is a
 so θ and c move along straight lines as t falls. A line ends at a knot, where an inactive |cⱼ|
 reaches t (that column enters) or an active θⱼ reaches zero (it leaves). We start from θ = 0
 and go from knot to knot, so there is no iteration to stop too early.
+
+Read `homotopy` first. It leaves the linear algebra to active_set.py, and screening.py starts it.
 """
 
 from collections.abc import Iterator
@@ -19,7 +21,7 @@ import numpy as np
 from lecturelib.active_set import ActiveSet
 from lecturelib.centring import Problem, centre
 from lecturelib.factorise import compress
-from lecturelib.inputs import Array, Features, check_data, check_lam, check_lams, check_size
+from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
 from lecturelib.ols import Solution, least_squares
 from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Path
@@ -89,6 +91,8 @@ class LassoSolver:
         ts, corners = zip(*progress(walk, "Knots"), strict=True)
         knots = np.array(ts) / n
         thetas = _interpolate(lams, knots, corners)
+        # Where two knots coincide, rounding can leave a trace of a coefficient that is zero.
+        thetas[np.abs(thetas) * problem.norms < 8 * EPS * np.linalg.norm(problem.y)] = 0
         coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
         if smallest == 0:
             ols = least_squares(problem)
@@ -102,7 +106,10 @@ class LassoSolver:
 def homotopy(
     active: ActiveSet, t: float, theta: Array, c: Array, correlate: Correlate, last: float
 ) -> Iterator[Knot]:
-    """From an optimal θ at t, yield t and θ at each knot until t ≤ last; correlate(v) is Xᵀv."""
+    """Start from θ and c, optimal at t, and yield t and θ at each knot until t ≤ last.
+
+    `correlate(v)` returns Xᵀv.
+    """
     while t > last:
         # As t falls by 1, the active coefficients grow by w and the correlations fall by b.
         w, fitted = active.direction()
@@ -113,15 +120,15 @@ def homotopy(
         i, step = _first_to_leave(theta[columns], w, active.signs)
 
         knot = _let_one_enter(active, entries, a, t, lowest=max(t - step, 0))
-        if knot is not None:
+        if knot is not None:  # a column has entered
             theta[columns] += (t - knot) * w
             t = knot
-        elif step < t:
+        elif step < t:  # a column leaves
             theta[columns] += step * w
             theta[columns[i]] = 0
             active.remove(i)
             t -= step
-        else:
+        else:  # nothing more happens on the way to t = 0
             theta[columns] += t * w
             t = 0
         c = a + t * b
@@ -129,7 +136,7 @@ def homotopy(
 
 
 def _entry_points(a: Array, b: Array, t: float, rounding: Array) -> Array:
-    """Return the t at which each |a + t b| reaches t, or 0 if only rounding would bring it there."""
+    """Return the t where each |a + t b| reaches t, or 0 if only rounding would take it there."""
     size, speed = np.abs(a), 1 - np.sign(a) * b
     real = np.minimum(size, t * speed) > rounding
     return np.divide(size, speed, out=np.zeros(len(a)), where=real)
