@@ -10,11 +10,6 @@ TALL = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
 TWINS = np.array([[1.0, 1.0], [-1.0, -1.0], [0.0, 0.0]])
 WIDE = np.array([[1.0, 0.0, 2.0], [1.0, 2.0, 0.0]])
 
-SINGULAR = (
-    "XᵀX is singular when the columns are dependent, so it cannot be inverted or passed to "
-    "np.linalg.solve. Add the penalty to its diagonal first, and solve with that matrix."
-)
-
 
 def least_squares_by_inversion(X, y):
     return np.linalg.solve(X.T @ X, X.T @ y)
@@ -60,39 +55,37 @@ def _(X, y, lam):
 
 
 @exercise(
-    hint="The penalty is λθᵀDθ, where D is the identity with its top left entry set to zero.",
+    hint="The penalty is λθᵀDθ, where D is the identity with its first m ones set to zero.",
     cases=[
-        (np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([8.0, 12.0]), 2.0),
-        (np.vander([0.0, 1.0, 2.0], 2, increasing=True), np.array([21.0, 20.0, 25.0]), 1.0),
-        (np.column_stack([np.ones(3), TWINS + 1]), np.array([4.0, -2.0, 7.0]), 0.5),
-        (np.column_stack([np.ones(4), TALL]), np.array([14.0, 11.0, 8.0, 13.0]), 3.0),
+        (np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([8.0, 12.0]), 2.0, 1),
+        (np.vander([0.0, 1.0, 2.0], 3, increasing=True), np.array([21.0, 20.0, 25.0]), 1.0, 2),
+        (np.column_stack([np.ones(3), TWINS + 1]), np.array([4.0, -2.0, 7.0]), 0.5, 1),
+        (np.column_stack([np.ones(4), TALL]), np.array([14.0, 11.0, 8.0, 13.0]), 3.0, 2),
     ],
     tolerance=1e-3,
 )
-def ridge_with_ones_column(X, y, lam):
-    D = np.eye(X.shape[1])
-    D[0, 0] = 0
-    return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
+def ridge_with_free_columns(X, y, lam, m):
+    penalties = np.full(X.shape[1], float(lam))
+    penalties[:m] = 0
+    return np.linalg.solve(X.T @ X + np.diag(penalties), X.T @ y)
 
 
-@ridge_with_ones_column.mistake(
-    "You are penalising the intercept, which drags the predictions towards zero. "
-    "Set the top left entry of λI to zero."
+@ridge_with_free_columns.mistake(
+    "You are penalising the intercept with all the rest, which drags the predictions towards "
+    "zero. Set the first m diagonal entries of λI to zero."
 )
-def _(X, y, lam):
-    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)
+def _(X, y, lam, m):
+    return ridge_with_free_columns(X, y, lam, 0)
 
 
-@ridge_with_ones_column.mistake(
-    "The intercept equals ȳ only if the features have mean zero. In general it is ȳ − x̄ᵀθ."
-)
-def _(X, y, lam):
-    return np.append(y.mean(), ridge_with_ones_column(X, y, lam)[1:])
+@ridge_with_free_columns.mistake("Only the intercept is free here. Spare all the first m columns.")
+def _(X, y, lam, m):
+    return ridge_with_free_columns(X, y, lam, 1)
 
 
-@ridge_with_ones_column.mistake("This cost has no 1/n, so the penalty is λ and not nλ.")
-def _(X, y, lam):
-    return ridge_with_ones_column(X, y, len(y) * lam)
+@ridge_with_free_columns.mistake("This cost has no 1/n, so the penalty is λ and not nλ.")
+def _(X, y, lam, m):
+    return ridge_with_free_columns(X, y, len(y) * lam, m)
 
 
 @exercise(
@@ -109,7 +102,10 @@ def ridge_towards_guess(X, y, lam, guess):
     return np.linalg.solve(X.T @ X + lam * np.eye(len(guess)), X.T @ y + lam * guess)
 
 
-@ridge_towards_guess.mistake(SINGULAR)
+@ridge_towards_guess.mistake(
+    "XᵀX is singular when the columns are dependent, so it cannot be inverted or passed to "
+    "np.linalg.solve. Add the penalty to its diagonal first, and solve with that matrix."
+)
 def _(X, y, lam, guess):
     return ridge_towards_guess(X, X @ least_squares_by_inversion(X, y), lam, guess)
 
