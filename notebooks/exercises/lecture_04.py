@@ -121,7 +121,7 @@ def _(intercept, J):
         (np.array([[1, 1], [1, -1], [-1, 1]]), np.array([1.0, 5.0, 3.0])),
         (np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([2.0, 5.0, 3.0, 2.0])),
         (THREE_SPINS, np.array([7.0, 11.0, 12.0, 9.0])),
-        (FOUR_SPINS, np.array([3.0, 1.0, 4.0, 2.0, -2.0])),
+        (FOUR_SPINS[:4], np.array([3.0, 1.0, 4.0, -2.0])),
     ],
 )
 def fit_fields_and_couplings(states, energies):

@@ -139,9 +139,8 @@ def _(X, y, theta, j, lam):
 
 @nonnegative_lasso_step.mistake("This is the ordinary lasso step, which can go below zero.")
 def _(X, y, theta, j, lam):
-    return nonnegative_lasso_step(X, y, theta, j, lam) - nonnegative_lasso_step(
-        X, -y, -theta, j, lam
-    )
+    z = X[:, j] @ (y - X @ theta + X[:, j] * theta[j]) / len(y)
+    return soft_threshold(z, lam) / np.mean(X[:, j] ** 2)
 
 
 @exercise(
@@ -156,20 +155,22 @@ def _(X, y, theta, j, lam):
 )
 def nonnegative_lasso_knots(X, y):
     n, p = X.shape
-    active, knots = np.zeros(p, dtype=bool), []
+    theta, c, active = np.zeros(p), X.T @ y, np.zeros(p, dtype=bool)
+    t, knots = np.abs(c).max(), []
     while True:
-        X_A = X[:, active]
-        u, w, t = np.zeros((3, p))
-        u[active] = np.linalg.solve(X_A.T @ X_A, X_A.T @ y)
-        w[active] = np.linalg.solve(X_A.T @ X_A, np.ones(active.sum()))
-        a, b = X.T @ (y - X @ u), X.T @ (X @ w)
-        enters, leaves = ~active & (a > 0), u < 0
-        t[enters] = a[enters] / (1 - b[enters])
-        t[leaves] = u[leaves] / w[leaves]
-        j = np.argmax(t)
-        if t[j] == 0:
+        w, ts = np.zeros((2, p))
+        w[active] = np.linalg.solve(X[:, active].T @ X[:, active], np.ones(active.sum()))
+        b = X.T @ (X @ w)
+        a = c - t * b
+        enters, leaves = ~active & (a > 0), w < 0
+        ts[enters] = a[enters] / (1 - b[enters])
+        ts[leaves] = t + theta[leaves] / w[leaves]
+        j = np.argmax(ts)
+        if ts[j] <= 0:
             return np.array(knots)
-        knots.append(t[j] / n)
+        theta += (t - ts[j]) * w
+        t, c = ts[j], a + ts[j] * b
+        knots.append(t / n)
         active[j] = not active[j]
 
 
