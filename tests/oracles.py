@@ -49,3 +49,26 @@ def monomial_design(n, degree, noise=0.1, seed=0):
     x = rng.random(n)
     y = np.exp(-(x**2)) + 1.5 * np.exp(-((x - 2) ** 2)) + noise * rng.normal(size=n)
     return x[:, None] ** np.arange(1, degree + 1), y
+
+
+def random_design(seed, n=30, p=5):
+    """Return a well-conditioned X with non-zero means, and noisy targets."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, p)) + rng.normal(size=p)
+    return X, X @ rng.normal(size=p) + 3 + rng.normal(size=n)
+
+
+def dependent_design(seed):
+    """Return small whole numbers with copied, negated, constant and combined columns."""
+    rng = np.random.default_rng(seed)
+    n, p = rng.integers(1, 12), rng.integers(1, 8)
+    X = rng.integers(-9, 10, (n, p)).astype(float)
+    for i, j, k in rng.integers(p, size=(rng.integers(4), 3)):
+        options = X[:, j], -X[:, j], np.full(n, 3), X[:, j] + 2 * X[:, k], X[:, j] + 5
+        X[:, i] = options[rng.integers(len(options))]
+    return X, rng.normal(size=n)
+
+
+def assert_near(values, truth, tolerance):
+    """Require agreement to a fraction of the largest true value."""
+    np.testing.assert_allclose(values, truth, rtol=0, atol=tolerance * np.abs(truth).max() + 1e-30)

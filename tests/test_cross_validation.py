@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from sklearn.linear_model import Lasso, Ridge
+from sklearn.model_selection import KFold, LeaveOneOut, TimeSeriesSplit, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import lecturelib as ll
+from lecturelib.datasets import franke
+from tests.oracles import assert_near, dependent_design, monomial_design, random_design
+
+both = pytest.mark.parametrize("cv", [ll.ridge_cv, ll.lasso_cv])
+
+
+def assert_leave_one_out_is_refitting(X, y, lams, tolerance=1e-8, **options):
+    refits = [
+        ll.ridge_path(np.delete(X, i, axis=0), np.delete(y, i), lams, **options).predict(X[[i]])
+        for i in range(len(y))
+    ]
+    result = ll.ridge_cv(X, y, lams, folds="loo", **options)
+    assert_near(result.fold_mse, (np.hstack(refits) - y).T ** 2, tolerance)
+
+
+@pytest.mark.parametrize("folds", ["loo", "LOO", 4, LeaveOneOut()])
+def test_leave_one_out_on_integers_and_at_zero(folds):
+    result = ll.ridge_cv([0, 1, 2, 3], [0, 1, 1, 3], [1, 0], folds=folds)
+    assert_allclose(result.mse, [0.924644, 0.742630], atol=5e-7)
+
+
+@given(st.integers(0, 10**6), st.booleans(), st.sampled_from([0, 10]))
+def test_leave_one_out_with_dependent_columns(seed, intercept, octaves):
+    X, y = dependent_design(seed)
+    X *= 2.0 ** np.random.default_rng(seed).integers(-octaves, octaves + 1, X.shape[1])
+    X, y = np.vstack([X, X[:1] + X[-1:]]), np.append(y, 1)
+    assert_leave_one_out_is_refitting(X, y, [0, 1e-9, 1], 1e-7, fit_intercept=intercept)
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("shape", [(20, 4), (10, 30), (11, 10), (30, 700)])
+def test_leave_one_out_tall_and_wide(shape, standardize):
+    X, y = random_design(0, *shape)
+    assert_leave_one_out_is_refitting(X, y, [0, 1e-12, 1, 1e6], standardize=standardize)
+
+
+@pytest.mark.parametrize("others", [0, 1e-5])
+def test_leave_one_out_with_a_row_that_decides_its_own_fit(others):
+    X, y = random_design(0, 15, 3)
+    X[1:, 0] *= others
+    assert_leave_one_out_is_refitting(X, y, [0, 1e-12, 1e-6, 1])
+
+
+def test_leave_one_out_on_monomials():
+    assert_leave_one_out_is_refitting(*monomial_design(30, 12), [0, 1e-13, 1e-6], 1e-6)
+
+
+@pytest.mark.parametrize("splitter", [KFold(4), TimeSeriesSplit(3)])
+@pytest.mark.parametrize(("cv", "model"), [(ll.ridge_cv, Ridge), (ll.lasso_cv, Lasso)])
+def test_scaling_happens_inside_each_fold(cv, model, splitter):
+    X, y = random_design(0, 31)
+    X, lams = X * [1, 10, 100, 0.1, 1], [0.3, 0.01, 2, 0.3]
+    pipelines = (make_pipeline(StandardScaler(), model(lam, tol=1e-13)) for lam in lams)
+    scores = [
+        cross_val_score(p, X, y, cv=splitter, scoring="neg_mean_squared_error") for p in pipelines
+    ]
+    for folds in splitter, list(splitter.split(X)):
+        assert_allclose(
+            cv(X, y, lams, folds=folds, standardize=True).fold_mse, -np.transpose(scores)
+        )
+
+
+@pytest.mark.parametrize(("cv", "fit"), [(ll.ridge_cv, ll.fit_ridge), (ll.lasso_cv, ll.fit_lasso)])
+def test_the_two_choices_follow_their_definitions(cv, fit):
+    X, y = random_design(1, 40, 15)
+    result = cv(X, y, np.random.default_rng(0).permutation(np.logspace(-3, 2, 60)))
+    assert_allclose(result.mse, result.fold_mse.mean(axis=0))
+    assert_allclose(result.mse_se, result.fold_mse.std(axis=0, ddof=1) / np.sqrt(5))
+    best = result.mse.argmin()
+    within = result.mse <= result.mse[best] + result.mse_se[best]
+    assert result.lams[best] == result.best_lam < result.one_se_lam == result.lams[within].max()
+    assert_allclose(result.fit.coef, fit(X, y, result.best_lam).coef)
+    assert f"{result.one_se_lam:.4g}" in repr(result)
+
+
+@both
+def test_sorted_rows_are_shuffled_reproducibly(cv):
+    x = np.linspace(-1, 1, 100)
+    first, again, other = (cv(x, x**3, [0], seed=seed).mse[0] for seed in (0, 0, 1))
+    assert first == again != other
+    assert first < cv(x, x**3, [0], folds=KFold(5)).mse[0] / 1.5
+
+
+@both
+@pytest.mark.parametrize("kind", ["surface", "clean surface", "mixed units", "low noise"])
+def test_the_default_grid_reaches_the_minimum(cv, kind):
+    rng = np.random.default_rng(0)
+    points, noise = rng.random((200, 2)), rng.normal(size=200)
+    X, y = {
+        "surface": (ll.polynomial_features(points, 7), franke(*points.T) + 0.05 * noise),
+        "clean surface": (ll.polynomial_features(points, 7), franke(*points.T)),
+        "mixed units": (points * [1e7, 1e-5], points.sum(axis=1) + 0.1 * noise),
+        "low noise": (points, points.sum(axis=1) + 1e-7 * noise),
+    }[kind]
+    assert cv(X, y).mse.min() < 1.02 * cv(X, y, np.logspace(-22, 20, 400)).mse.min()
+
+
+@both
+@pytest.mark.parametrize(
+    ("folds", "message"),
+    [
+        (5, "more than the 4 rows"),
+        (1, "at least 2"),
+        (2.5, "whole number"),
+        (None, "whole number"),
+        ("ten", "loo"),
+        ([], "empty"),
+        ([0, 0, 1, 1], "pairs"),
+        ([([0, 1], [9])], "below 4"),
+        ([(np.arange(4), np.arange(0))], "one test row"),
+    ],
+)
+def test_bad_folds_are_refused(cv, folds, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        cv([0, 1, 2, 3], [0, 1, 1, 3], folds=folds)
+
+
+@both
+def test_one_row_cannot_be_cross_validated(cv):
+    with pytest.raises(ValueError, match="at least 2 rows"):
+        cv([1], [1], folds="loo")
