@@ -74,3 +74,14 @@ def test_confident_predictions_are_not_separation():
     x = np.r_[np.linspace(-1000, 1000, 5000), 1, -1][:, None]
     y = np.r_[x[:-2, 0] > 0, False, True]
     assert gradient_size(x, y, fit_logistic(x, y), 0) < 1e-14
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize("outlier", [99_999, 999_999_999])
+def test_a_far_row_on_its_right_side_changes_nothing(outlier, lam, classes):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 3))
+    y = np.argmax(X[:, :1] * np.arange(classes) + rng.gumbel(size=(200, classes)), axis=1)
+    fit = fit_logistic(np.r_[X, [[outlier, 0, 0]]], np.r_[y, classes - 1], lam)
+    assert fit.coef == pytest.approx(fit_logistic(X, y, lam).coef, abs=1e-6)
