@@ -121,12 +121,15 @@ def _subtract_mean(X: Array) -> tuple[Array, Array, Array]:
 
 def _first_copies(X: Array) -> Indices:
     """Return, for each column, the index of the first column that is identical to it."""
-    # Unlike a BLAS product, einsum rounds every column alike, so copies get the same hash.
-    hashes = np.einsum("i,ij->j", np.cos(np.arange(len(X))), X)
-    _, index, inverse = np.unique(hashes, return_index=True, return_inverse=True)
+    for rows in X[:64], X:  # the first rows are often enough to tell all columns apart
+        # Unlike a BLAS product, einsum rounds every column alike, so copies get the same hash.
+        hashes = np.einsum("i,ij->j", np.cos(np.arange(len(rows))), rows)
+        _, index, inverse = np.unique(hashes, return_index=True, return_inverse=True)
+        if len(index) == len(hashes):
+            return np.arange(len(hashes))
     first = index[inverse]
     suspects = np.flatnonzero(first != np.arange(len(first)))
-    for start in range(0, len(X) if len(suspects) else 0, 64):  # in blocks that stay in the cache
+    for start in range(0, len(X), 64):  # in blocks that stay in the cache
         rows = X[start : start + 64]
         differs = (rows[:, suspects] != rows[:, first[suspects]]).any(axis=0)
         first[suspects[differs]] = suspects[differs]

@@ -2,6 +2,9 @@
 
 The Gram matrix XᵀX (or XXᵀ) is the quick route, but it squares the condition number, so it is
 used only where that is seen to be harmless. Everything else goes through a pivoted QR.
+
+NumPy and SciPy each bring their own BLAS threads, which hinder each other when they take turns.
+So the heavy work is given to NumPy, and SciPy gets the small steps that NumPy lacks.
 """
 
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from lecturelib.centring import Indices, Problem, column_norms
 from lecturelib.inputs import EPS, Array
@@ -188,13 +191,26 @@ def _gram(X: Array) -> Array:
 
 
 def _pivoted_qr(A: Array) -> tuple[Array, Array, Indices]:
-    Q, R, order = linalg.qr(A, mode="economic", pivoting=True, check_finite=False)
-    return np.asarray(Q, np.float64), np.asarray(R, np.float64), order.astype(np.intp)
+    if len(A) > 2 * len(A.T) and A.size > SMALL / 4:
+        Q, triangle = np.linalg.qr(A)
+        rotation, R, order = _pivoted_qr(np.asarray(triangle, np.float64))
+        return Q @ rotation, R, order
+    Q, T, pivots = linalg.qr(A, mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(Q, np.float64), np.asarray(T, np.float64), pivots.astype(np.intp)
 
 
 def _substitute(R: Array, v: Array, transposed: bool = False) -> Array:
-    return lapack.dtrtrs(R, v, trans=1 if transposed else 0)[0] if v.size else v
+    """Solve Rx = v, or Rᵀx = v, for an upper triangular R and one or several right-hand sides."""
+    if not v.size:
+        return v
+    return blas.dtrsm(1.0, R, v.reshape(len(v), -1), trans_a=1 if transposed else 0).reshape(
+        v.shape
+    )
 
 
 def _invert_upper(R: Array) -> Array:
-    return lapack.dtrtri(R)[0] if len(R) else R
+    if len(R) <= 64:
+        return lapack.dtrtri(R)[0] if len(R) else R
+    half = len(R) // 2
+    A, D = _invert_upper(R[:half, :half]), _invert_upper(R[half:, half:])
+    return np.block([[A, -A @ R[:half, half:] @ D], [np.zeros((len(D), half)), D]])
