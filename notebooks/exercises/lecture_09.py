@@ -1,5 +1,7 @@
 """Exercises for lecture 09: the bootstrap, bias and variance."""
 
+import itertools
+
 import numpy as np
 
 import lecturelib as ll
@@ -60,35 +62,36 @@ def split_error_with_noisy_targets(predictions, y_test, sigma):
     return bias2_and_noise - sigma**2, variance, sigma**2
 
 
-def averaged_wrongly(axis, in_bias, in_variance):
-    """Make an answer that takes one or both of its averages along the wrong axis."""
+# The slips below come alone or together. The cases are square, so that a wrong axis still runs.
+MEANS = {
+    "": {"axis": 0},
+    "The mean fit averages over the test points. Average over the fits: axis=0.": {"axis": 1},
+    "Each fit is averaged over its test points. Average over the fits: axis=0.": {
+        "axis": 1,
+        "keepdims": True,
+    },
+    "With no axis, the mean fit also averages over the test points. Pass axis=0.": {},
+}
+VARIANCES = {
+    "": 0,
+    "The variance runs over the test points. Take it over the fits: axis=0.": 1,
+    "With no axis, the variance also runs over the test points. Pass axis=0.": None,
+}
+TWICE = "The noise is counted twice. A bias² measured against noisy y contains σ², so subtract it."
 
+
+def with_slips(mean_slip, variance_slip, noise_slip):
     def answer(predictions, y_test, sigma):
-        mean = predictions.mean(axis=axis if in_bias else 0, keepdims=True)
-        variance = predictions.var(axis=axis if in_variance else 0).mean()
-        return np.mean((mean - y_test) ** 2) - sigma**2, variance, sigma**2
+        gap = np.mean((predictions.mean(**MEANS[mean_slip]) - y_test) ** 2)
+        variance = predictions.var(axis=VARIANCES[variance_slip]).mean()
+        return gap if noise_slip else gap - sigma**2, variance, sigma**2
 
     return answer
 
 
-for message, wrong in {
-    "The mean and the variance run": averaged_wrongly(1, True, True),
-    "The variance runs": averaged_wrongly(1, False, True),
-    "With no axis, the mean and the variance also run": averaged_wrongly(None, True, True),
-    "With no axis, the variance also runs": averaged_wrongly(None, False, True),
-    "With no axis, the mean fit also runs": averaged_wrongly(None, True, False),
-}.items():
-    split_error_with_noisy_targets.mistake(
-        f"{message} over the test points. Average over the fits first, with axis=0."
-    )(wrong)
-
-
-@split_error_with_noisy_targets.mistake(
-    "The noise is counted twice. A bias² measured against noisy y contains σ², so subtract it."
-)
-def _(predictions, y_test, sigma):
-    bias2, variance, noise = split_error_with_noisy_targets(predictions, y_test, sigma)
-    return bias2 + noise, variance, noise
+for slips in itertools.product(MEANS, VARIANCES, ["", TWICE]):
+    if any(slips):
+        split_error_with_noisy_targets.mistake("\n".join(filter(None, slips)))(with_slips(*slips))
 
 
 @split_error_with_noisy_targets.mistake("The noise term is the variance σ², not σ.")
