@@ -99,7 +99,7 @@ class Frames:
         self._changing.update(
             artist
             for artist in self._fixed
-            if not isinstance(artist, Axis | Spine | Legend)
+            if not isinstance(artist, Axis | Legend)
             and artist.axes is not None
             and artist is not artist.axes.patch
             and any(artist.axes is area.axes and artist.zorder > area.zorder for area in areas)

@@ -19,6 +19,7 @@ def changed_line_and_title(ax):
 
 
 def image_beneath_the_points(ax):
+    ax.set_title("a title that stands still")
     return lambda k: ax.imshow(np.eye(k + 1), extent=(0.1, 0.9, 0.1, 0.9), aspect="auto")
 
 
