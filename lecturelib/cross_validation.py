@@ -109,7 +109,11 @@ def _cross_validate(
             check_size("lams", len(test), len(lams))
             train = np.delete(np.arange(len(y)), test) if train is None else train
             training = features._replace(values=features.values[train])
-            path = method(training, y[train], fit_intercept, standardize).path(lams)
+            fold = method(training, y[train], fit_intercept, standardize)
+            # Scores do not need the last digits of the coefficients.
+            path = (
+                fold.path(lams, refine=False) if isinstance(fold, RidgeSolver) else fold.path(lams)
+            )
             rows.append(np.mean((path.predict(features.values[test]) - y[test]) ** 2, axis=1))
         return np.array(rows)
 

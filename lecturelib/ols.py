@@ -92,7 +92,7 @@ def fit_ols(X: Any, y: Any, *, fit_intercept: bool = True) -> OLSFit:
     coef, intercept, residual, rank, root = least_squares(problem)
     n = len(targets)
     # θ₀ = ȳ − x̄ᵀθ, and ȳ, with variance σ_ε²/n, is uncorrelated with θ.
-    roots = np.column_stack([problem.intercepts(root.T) - problem.y_mean, problem.spread(root.T)])
+    roots = np.column_stack([(problem.mean * problem.factor) @ root, problem.spread(root.T)])
     sensitivity = column_norms(roots)
     sensitivity[0] = np.hypot(sensitivity[0], n**-0.5) if fit_intercept else 0
     return OLSFit(

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from lecturelib.centring import centre, column_norms
-from lecturelib.factorise import spectrum
-from lecturelib.inputs import Array, Features, check_data, check_lam, check_lams, check_size
+from lecturelib.factorise import SMALL, spectrum
+from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
 from lecturelib.ols import least_squares
 from lecturelib.results import LinearFit, Path
+
+MAX_CONDITION = 2e7  # of a penalised problem; beyond it the SVD may keep under seven digits
 
 
 def fit_ridge(
@@ -43,7 +45,9 @@ def ridge_path(
     """
     lams = None if lams is None else check_lams(lams)
     solver = RidgeSolver(*check_data(X, y), fit_intercept, standardize)
-    return solver.path(solver.default_lams() if lams is None else lams)
+    if lams is None:  # a path to draw, which does not need its last digits
+        return solver.path(solver.default_lams(), refine=False)
+    return solver.path(lams)
 
 
 class RidgeSolver:
@@ -59,14 +63,17 @@ class RidgeSolver:
         top, bottom = np.ceil(exponents.max() - 1e-6) + 3, np.floor(exponents.min() + 1e-6) - 3
         return penalty_grid(10.0 ** min(top, 300), top - bottom)
 
-    def path(self, lams: Array) -> Path:
-        """Return θ = V diag(σ / (σ² + λ)) Uᵀy for each λ."""
+    def path(self, lams: Array, refine: bool = True) -> Path:
+        """Return θ = V diag(σ / (σ² + λ)) Uᵀy for each λ, refined where digits are at risk."""
         problem, svd = self.problem, self.svd
         check_size("lams", len(lams), len(problem.source))
         thetas = svd.combine(svd.project(problem.y) * self._filters(lams))
         coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
         if not lams.all():
             coefs[lams == 0], intercepts[lams == 0], *_ = least_squares(problem)
+        for i in self._at_risk(lams) if refine else ():
+            if (solution := self._solve_stacked(lams[i])) is not None:
+                coefs[i], intercepts[i] = problem.place(solution[1:]), solution[0]
         return Path("Ridge", lams, coefs, intercepts, problem.features.names)
 
     def leave_one_out(self, lams: Array) -> Array:
@@ -87,6 +94,25 @@ class RidgeSolver:
         perfect = slack < 1e-22
         errors[perfect], divisors[perfect] = U[perfect] @ weighted_y, U[perfect] ** 2 @ weights
         return errors / divisors
+
+    def _at_risk(self, lams: Array) -> list[int]:
+        """Return the places of the λ > 0 that leave a small problem badly conditioned."""
+        (n, p), sigma = self.problem.X.shape, self.svd.sigma
+        if (n + p) * p > SMALL or self.svd.V is None:
+            return []
+        lengths = column_norms(self.problem.norms[:, None] * self.svd.V)
+        condition = (lengths / np.hypot(sigma, np.sqrt(lams)[:, None])).max(axis=1, initial=0)
+        return [int(i) for i in np.flatnonzero((condition > MAX_CONDITION) & (lams > 0))]
+
+    def _solve_stacked(self, lam: float) -> Array | None:
+        """Return (θ₀, θ) by least squares on X with √λ I below it, unless that loses rank."""
+        problem, (n, p) = self.problem, self.problem.X.shape
+        ones, X = np.full((n, 1), problem.fit_intercept), problem.features.values[:, problem.kept]
+        A = np.block([[ones, X], [np.zeros((p, 1)), np.diag(np.sqrt(lam) / problem.factor)]])
+        targets = np.append(problem.targets, np.zeros(p))
+        stacked = centre(Features(A, None, np.full(p + 1, EPS)), targets, fit_intercept=False)
+        solution = least_squares(stacked)
+        return solution.coef if solution.rank == p + problem.fit_intercept else None
 
     def _unpenalised(self, U: Array) -> tuple[Array, Array]:
         """Return rᵢ and 1 − Hᵢᵢ at λ = 0."""

@@ -123,6 +123,13 @@ def test_summary_follows_the_textbook_formulas(n, intercept):
     assert "90% lower" in repr(summary)
 
 
+def test_standard_errors_ignore_a_shift_of_y():
+    X, y = random_design(0)
+    y = np.round(y)
+    near, far = (ll.fit_ols(X, y + shift).summary().standard_errors for shift in (0, 1e12))
+    assert_allclose(far, near, rtol=1e-10)
+
+
 def test_summary_says_when_it_cannot_mean_the_usual_thing():
     assert "dependent columns" in ll.fit_ols([[1, 1], [2, 2], [4, 4]], [1, 2, 3]).summary().title
     with pytest.raises(ValueError, match="more rows or fewer features"):

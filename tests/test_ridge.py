@@ -33,6 +33,17 @@ def test_monomials_against_exact_arithmetic(n, degree, lam):
     assert_near(ll.fit_ridge(X, y, lam).coef, exact_ridge(X, y, lam)[0], 1e-7)
 
 
+@pytest.mark.parametrize(("width", "degree"), [(2, 15), (2, 20), (10, 15)])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_monomials_too_large_for_the_penalty_to_tame(width, degree, intercept):
+    X, y = monomial_design(100, degree)
+    X = np.column_stack([X * float(width) ** np.arange(1, degree + 1), width * X[:, 0]])
+    fit = ll.fit_ridge(X, y, 1e-13, fit_intercept=intercept)
+    assert_near(
+        np.append(fit.coef, fit.intercept), np.append(*exact_ridge(X, y, 1e-13, intercept)), 1e-9
+    )
+
+
 def test_powers_of_the_year_against_exact_arithmetic():
     X, y = monomial_design(40, 6)
     X *= 2000.0 ** np.arange(1, 7)
