@@ -12,58 +12,56 @@ Y_TWO = np.array([12.0, 11.0, 17.0, 13.0, 21.0, 14.0, 22.0, 19.0])
 
 @exercise(
     hint="Average over axis 0 and find the best column. Its SE is its standard deviation "
-    "(ddof=1) over √k. Keep the λ whose mean is at most the least mean plus that SE.",
+    "(ddof=1) over √k. Keep the degrees whose mean is at most the least mean plus that SE.",
     cases=[
-        (np.array([0.1, 1, 10, 100]), np.array([[2.5, 1, 2.9, 3.2], [2.5, 3, 2.9, 3.2]])),
+        (np.array([4, 3, 2, 1]), np.array([[2.5, 1, 2.9, 3.2], [2.5, 3, 2.9, 3.2]])),
         (
-            np.array([100, 10, 1, 0.1, 0.01]),
+            np.array([1, 2, 3, 4, 5]),
             np.array([[2, 4.5, 4.25, 3, 4], [6, 4.5, 4.25, 4, 4.5], [10, 4.5, 4.25, 5, 5]]),
         ),
         (
-            np.array([2, 8, 0.5, 4]),
+            np.array([6, 2, 8, 4]),
             np.array([[1.0, 3, 2, 2], [1.2, 4, 1, 2], [0.8, 3, 2, 1], [1.0, 2, 3, 3]]),
         ),
     ],
 )
-def one_standard_error_choice(lams, fold_mse):
+def one_standard_error_degree(degrees, fold_mse):
     mse = fold_mse.mean(axis=0)
     best = mse.argmin()
     standard_error = fold_mse[:, best].std(ddof=1) / np.sqrt(len(fold_mse))
-    return lams[mse <= mse[best] + standard_error].max()
+    return degrees[mse <= mse[best] + standard_error].min()
 
 
-def within(lams, fold_mse, margins):
+def within(degrees, fold_mse, margins):
     mse = fold_mse.mean(axis=0)
-    return lams[mse <= mse.min() + margins[mse.argmin()]]
+    return degrees[mse <= mse.min() + margins[mse.argmin()]]
 
 
-@one_standard_error_choice.mistake(
-    "This λ has the least error. Go on to larger ones within one SE."
+@one_standard_error_degree.mistake("This degree has the least error. Try lower ones within one SE.")
+def _(degrees, fold_mse):
+    return degrees[fold_mse.mean(axis=0).argmin()]
+
+
+@one_standard_error_degree.mistake("The margin is the folds' standard deviation. Divide it by √k.")
+def _(degrees, fold_mse):
+    return within(degrees, fold_mse, fold_mse.std(axis=0, ddof=1)).min()
+
+
+@one_standard_error_degree.mistake("The variance of the folds divides by k − 1. Pass ddof=1.")
+def _(degrees, fold_mse):
+    return within(degrees, fold_mse, fold_mse.std(axis=0) / np.sqrt(len(fold_mse))).min()
+
+
+@one_standard_error_degree.mistake("This is the highest such degree. The simplest is the lowest.")
+def _(degrees, fold_mse):
+    return within(degrees, fold_mse, fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse))).max()
+
+
+@one_standard_error_degree.mistake(
+    "This is the first such degree, but they are not sorted. Take the least."
 )
-def _(lams, fold_mse):
-    return lams[fold_mse.mean(axis=0).argmin()]
-
-
-@one_standard_error_choice.mistake("The margin is the folds' standard deviation. Divide it by √k.")
-def _(lams, fold_mse):
-    return within(lams, fold_mse, fold_mse.std(axis=0, ddof=1)).max()
-
-
-@one_standard_error_choice.mistake("The variance of the folds divides by k − 1. Pass ddof=1.")
-def _(lams, fold_mse):
-    return within(lams, fold_mse, fold_mse.std(axis=0) / np.sqrt(len(fold_mse))).max()
-
-
-@one_standard_error_choice.mistake(
-    "This is the smallest such λ. The simplest model has the largest."
-)
-def _(lams, fold_mse):
-    return within(lams, fold_mse, fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse))).min()
-
-
-@one_standard_error_choice.mistake("This is the last such λ, but lams is not sorted. Take the max.")
-def _(lams, fold_mse):
-    return within(lams, fold_mse, fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse)))[-1]
+def _(degrees, fold_mse):
+    return within(degrees, fold_mse, fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse)))[0]
 
 
 @exercise(
