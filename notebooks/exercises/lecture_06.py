@@ -12,7 +12,10 @@ LEAKED_STATISTICS = (
     "The centre and the spread come from the training and test rows together, which is a leak. "
     "Use X_train alone."
 )
-PENALISED_INTERCEPT = "The intercept is penalised. Keep θ₀ out of the penalty"
+PENALISED_INTERCEPT = (
+    "The intercept is penalised. Centre the data in place of a column of ones, "
+    "or put a 0 in the first entry of λI."
+)
 
 X_SMALL = np.array([[1.0, 10.0], [2.0, 40.0], [4.0, 20.0], [5.0, 30.0], [9.0, 90.0]])
 Y_SMALL = np.array([11.0, 14.0, 13.0, 17.0, 25.0])
@@ -92,47 +95,50 @@ def _(beta, x_mean, x_std, y_mean, y_std):
     return undo_standardising(beta, x_mean, x_std, y_mean, y_std)[::-1]
 
 
+@exercise(
+    hint="Centre X and y on their weighted means, and solve (X_cᵀWX_c + λI)θ = X_cᵀWy_c, "
+    "where W is diagonal with the weights. The fit passes through the weighted means.",
+    cases=[
+        (np.array([[0.0], [1.0], [2.0]]), np.array([98.0, 101, 102]), np.array([1.0, 1, 4]), 2.0),
+        (X_SMALL, Y_SMALL, np.array([2.0, 1.0, 0.5, 3.0, 1.0]), 10.0),
+        (X_WIDE, Y_WIDE, np.array([1.0, 4.0, 1.0, 0.2, 2.0, 1.0]), 0.5),
+    ],
+    tolerance=1e-3,
+)
+def weighted_ridge_with_intercept(X, y, w, lam):
+    x_mean, y_mean = w @ X / w.sum(), w @ y / w.sum()
+    X_c, y_c = X - x_mean, y - y_mean
+    theta = np.linalg.solve((X_c.T * w) @ X_c + lam * np.eye(X.shape[1]), (X_c.T * w) @ y_c)
+    return np.append(y_mean - x_mean @ theta, theta)
+
+
 def with_ones(X):
     return np.column_stack([np.ones(len(X)), X])
 
 
-def penalise_every_column(A, y, lam):
-    return np.linalg.solve(A.T @ A + lam * np.eye(A.shape[1]), A.T @ y)
+def penalise_every_column(A, y, lam, w=1.0):
+    return np.linalg.solve((A.T * w) @ A + lam * np.eye(A.shape[1]), (A.T * w) @ y)
 
 
-@exercise(
-    hint="The penalty's gradient is 2λθ_j for j ≥ 1, and 0 for θ₀. Change one entry of λI.",
-    cases=[
-        (with_ones([0.0, 1.0, 2.0]), np.array([98.0, 100.0, 102.0]), 2.0),
-        (with_ones(X_SMALL), Y_SMALL, 10.0),
-        (with_ones(X_WIDE), Y_WIDE, 0.5),
-    ],
-    tolerance=1e-3,
-)
-def ridge_with_ones_column(A, y, lam):
-    penalty = lam * np.eye(A.shape[1])
-    penalty[0, 0] = 0
-    return np.linalg.solve(A.T @ A + penalty, A.T @ y)
+@weighted_ridge_with_intercept.mistake(PENALISED_INTERCEPT)
+def _(X, y, w, lam):
+    return penalise_every_column(with_ones(X), y, lam, w)
 
 
-@ridge_with_ones_column.mistake(f"{PENALISED_INTERCEPT}: put a 0 in the first entry of λI.")
-def _(A, y, lam):
-    return penalise_every_column(A, y, lam)
+@weighted_ridge_with_intercept.mistake("The data are centred on plain means. Use weighted means.")
+def _(X, y, w, lam):
+    theta = penalise_every_column(X - X.mean(axis=0), y - y.mean(), lam, w)
+    return np.append(y.mean() - X.mean(axis=0) @ theta, theta)
 
 
-@ridge_with_ones_column.mistake("The slopes are right, but θ₀ is ȳ − x̄ᵀθ, not ȳ.")
-def _(A, y, lam):
-    return np.append(y.mean(), ridge_with_ones_column(A, y, lam)[1:])
+@weighted_ridge_with_intercept.mistake("The slopes are right, but θ₀ is ȳ − x̄ᵀθ, not ȳ.")
+def _(X, y, w, lam):
+    return np.append(np.average(y, weights=w), weighted_ridge_with_intercept(X, y, w, lam)[1:])
 
 
-@ridge_with_ones_column.mistake("The penalty is n times too strong. This cost has no factor 1/n.")
-def _(A, y, lam):
-    return ridge_with_ones_column(A, y, len(y) * lam)
-
-
-@ridge_with_ones_column.mistake("The intercept is missing. Return it first, before the slopes.")
-def _(A, y, lam):
-    return ridge_with_ones_column(A, y, lam)[1:]
+@weighted_ridge_with_intercept.mistake("The weights are squared. To scale the rows, use √w.")
+def _(X, y, w, lam):
+    return weighted_ridge_with_intercept(X, y, w**2, lam)
 
 
 @exercise(
@@ -159,8 +165,8 @@ def scaled(X, by):
     return (X - median) / (upper - lower)
 
 
-def predict(Z, y, Z_test, lam, solve=ridge_with_ones_column):
-    return with_ones(Z_test) @ solve(with_ones(Z), y, lam)
+def predict(Z, y, Z_test, lam):
+    return with_ones(Z_test) @ weighted_ridge_with_intercept(Z, y, np.ones(len(y)), lam)
 
 
 @robust_ridge_predictions.mistake(OWN_STATISTICS)
@@ -174,10 +180,10 @@ def _(X_train, y_train, X_test, lam):
     return predict(scaled(X_train, both), y_train, scaled(X_test, both), lam)
 
 
-@robust_ridge_predictions.mistake(f"{PENALISED_INTERCEPT}, by centring or as in exercise 3.")
+@robust_ridge_predictions.mistake(PENALISED_INTERCEPT)
 def _(X_train, y_train, X_test, lam):
     Z, Z_test = scaled(X_train, X_train), scaled(X_test, X_train)
-    return predict(Z, y_train, Z_test, lam, penalise_every_column)
+    return with_ones(Z_test) @ penalise_every_column(with_ones(Z), y_train, lam)
 
 
 @robust_ridge_predictions.mistake(
