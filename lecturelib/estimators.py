@@ -19,8 +19,7 @@ from lecturelib.ols import fit_ols
 from lecturelib.ridge import fit_ridge
 
 
-# scikit-learn publishes no types, so mypy objects to every subclass of its classes.
-class _Estimator(BaseEstimator):  # type: ignore[misc]
+class _Estimator(BaseEstimator):
     _solve: ClassVar[Callable[..., Any]]
 
     def __init__(self, lam: float = 1.0, *, fit_intercept: bool = True, standardize: bool = False):
@@ -47,7 +46,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return validate_data(self, X, reset=False)
 
 
-class OLS(RegressorMixin, _Estimator):  # type: ignore[misc]
+class OLS(RegressorMixin, _Estimator):
     """Ordinary least squares, by `fit_ols`."""
 
     _solve = fit_ols
@@ -56,13 +55,13 @@ class OLS(RegressorMixin, _Estimator):  # type: ignore[misc]
         self.fit_intercept = fit_intercept
 
 
-class Ridge(RegressorMixin, _Estimator):  # type: ignore[misc]
+class Ridge(RegressorMixin, _Estimator):
     """Ridge regression, by `fit_ridge`."""
 
     _solve = fit_ridge
 
 
-class Lasso(RegressorMixin, _Estimator):  # type: ignore[misc]
+class Lasso(RegressorMixin, _Estimator):
     """The lasso, by `fit_lasso`."""
 
     _solve = fit_lasso
@@ -73,7 +72,7 @@ class Lasso(RegressorMixin, _Estimator):  # type: ignore[misc]
         return tags
 
 
-class Logistic(ClassifierMixin, _Estimator):  # type: ignore[misc]
+class Logistic(ClassifierMixin, _Estimator):
     """Logistic regression for two or more classes, by `fit_logistic`."""
 
     _solve = fit_logistic

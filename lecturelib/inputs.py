@@ -264,6 +264,6 @@ def _mend_for_text(text: str, name: str) -> str:
     if _reads_as_number(text.replace(".", "").replace(",", "")):
         return 'Read the file with pd.read_csv(file, decimal=","), or thousands="," if that fits.'
     return (
-        "Turn categories into columns with pd.get_dummies(X, drop_first=True), or drop the column. "
+        "Turn categories into columns with pd.get_dummies(X, columns=[...], drop_first=True). "
         "If the text marks a gap, name it in pd.read_csv(file, na_values=...) and use dropna()."
     )

@@ -15,7 +15,7 @@ from lecturelib.progress import progress
 PATIENCE = 30  # Newton steps that count as slow; about ten are usual
 MAX_STEPS = 1000  # separable classes at lam=1e-300 take 500
 SEPARABLE = (
-    "The classes are separable: a boundary has none of some class's rows on its wrong side, so at "
+    "The classes are separable: some boundary leaves no row on its wrong side, so at "
     "lam=0 the coefficients would grow without limit. Use lam > 0, such as lam=1."
 )
 

@@ -46,7 +46,7 @@ def soft_threshold(z: Array | float, lam: float) -> Array:
 
 
 def coordinate_descent(X: Array, y: Array, lam: float, sweeps: int) -> Array:
-    """Lower the lasso cost ‖y − Xθ‖²/(2n) + λ‖θ‖₁ one coefficient at a time, from θ = 0."""
+    """Lower ‖y − Xθ‖²/(2n) + λ‖θ‖₁ one coefficient at a time, from θ = 0."""
     n, p = X.shape
     theta = np.zeros(p)
     r = y - X @ theta
@@ -64,13 +64,13 @@ def duality_gap(X: Array, y: Array, theta: Array, lam: float) -> float:
     n = len(y)
     r = y - X @ theta
     cost = r @ r / (2 * n) + lam * np.abs(theta).sum()
-    u = r * lam / max(lam, np.abs(X.T @ r).max() / n)  # shrink r until every |Xᵀu|/n ≤ λ
+    u = r * lam / max(lam, np.abs(X.T @ r).max() / n)  # so that every |Xᵀu|/n ≤ λ
     lower_bound = (u @ y - u @ u / 2) / n
     return float(cost - lower_bound)
 
 
 def k_fold_errors(X: Array, y: Array, solve: Solver, k: int, seed: int = 0) -> Array:
-    """Return the MSE on each of k shuffled folds, of θ = solve(X, y) fitted to the other rows."""
+    """Return the MSE on each of k shuffled folds; solve(X, y) fits the other rows."""
     rows = np.random.default_rng(seed).permutation(len(y))
     errors = []
     for held_out in np.array_split(rows, k):
@@ -81,7 +81,7 @@ def k_fold_errors(X: Array, y: Array, solve: Solver, k: int, seed: int = 0) -> A
 
 
 def ridge_leave_one_out(X: Array, y: Array, lam: float) -> float:
-    """Return the leave-one-out MSE of ridge from a single fit: the mean of (rᵢ / (1 − Hᵢᵢ))²."""
+    """Return ridge's leave-one-out MSE from one fit: the mean of (rᵢ / (1 − Hᵢᵢ))²."""
     p = X.shape[1]
     H = X @ np.linalg.solve(X.T @ X + lam * np.eye(p), X.T)
     r = y - H @ y
@@ -100,19 +100,19 @@ def bootstrap(X: Array, y: Array, solve: Solver, B: int, seed: int = 0) -> Array
 
 
 def logistic(z: Array | float) -> Array:
-    """Return g(z) = 1/(1 + e⁻ᶻ), written as exp(−ln(1 + e⁻ᶻ)) so that nothing overflows."""
+    """Return g(z) = 1/(1 + e⁻ᶻ), as exp(−ln(1 + e⁻ᶻ)) so that nothing overflows."""
     return np.exp(-np.logaddexp(0.0, -z))
 
 
 def log_loss(z: Array | float, y: Array | float) -> float:
-    """Sum −y ln g(z) − (1 − y) ln(1 − g(z)) over scores z = Xθ and labels y of 0 or 1."""
+    """Sum −y ln g(z) − (1 − y) ln(1 − g(z)) over scores z and labels y of 0 or 1."""
     loss_if_one = np.logaddexp(0.0, -z)  # −ln g(z) = ln(1 + e⁻ᶻ)
     loss_if_zero = np.logaddexp(0.0, z)
     return float(np.sum(y * loss_if_one + (1 - y) * loss_if_zero))
 
 
 def gradient_descent(X: Array, y: Array, eta: float, steps: int, lam: float = 0.0) -> Array:
-    """Descend the summed log-loss + (λ/2)‖θ‖² from θ = 0; return all steps + 1 iterates."""
+    """Descend the summed log-loss + (λ/2)‖θ‖² from θ = 0; return every iterate."""
     theta = np.zeros(X.shape[1])
     path = [theta]
     for _ in range(steps):
@@ -124,7 +124,7 @@ def gradient_descent(X: Array, y: Array, eta: float, steps: int, lam: float = 0.
 
 
 def newton(X: Array, y: Array, steps: int, lam: float = 0.0) -> Array:
-    """Apply Newton's method to the summed log-loss + (λ/2)‖θ‖²; return all steps + 1 iterates."""
+    """Take Newton steps on the summed log-loss + (λ/2)‖θ‖²; return every iterate."""
     p = X.shape[1]
     theta = np.zeros(p)
     path = [theta]
@@ -139,13 +139,13 @@ def newton(X: Array, y: Array, steps: int, lam: float = 0.0) -> Array:
 
 def softmax(Z: Array) -> Array:
     """Turn each row of scores into probabilities that sum to one."""
-    weights = np.exp(Z - Z.max(axis=-1, keepdims=True))  # the shift cancels, and stops overflow
+    weights = np.exp(Z - Z.max(axis=-1, keepdims=True))  # the shift stops overflow
     Pi: Array = weights / weights.sum(axis=-1, keepdims=True)
     return Pi
 
 
 def softmax_descent(X: Array, Y: Array, eta: float, steps: int, lam: float = 0.0) -> Array:
-    """Descend the cross-entropy + (λ/2)‖Θ‖² for one-hot Y; return every p × classes iterate."""
+    """Descend the cross-entropy + (λ/2)‖Θ‖² for one-hot Y; return every iterate."""
     Theta = np.zeros((X.shape[1], Y.shape[1]))
     path = [Theta]
     for _ in range(steps):
