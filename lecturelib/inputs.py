@@ -38,7 +38,7 @@ def check_features(X: Any, name: str = "X") -> Features:
             f"but its shape is {values.shape}; reshape it to (n, p)."
         )
     values = values.reshape(len(values), -1)
-    return Features(values, names, np.full(values.shape[1], _precision(X)))
+    return Features(values, names, _precision(X, values))
 
 
 def check_data(X: Any, y: Any) -> tuple[Features, Array]:
@@ -70,7 +70,8 @@ def match_columns(X: Any, names: Names, p: int) -> Array:
     With more than one feature, a flat list, a Series or a dict of numbers is a single row.
     """
     if names is not None and hasattr(X, "iloc") and X.ndim == 1:
-        if names[0] in X.index or (p > 1 and X.index.inferred_type == "string"):
+        labelled = p > 1 and (X.index.inferred_type == "string" or names[0] in map(str, X.index))
+        if labelled or names[0] in X.index:
             X = X.to_frame().T  # a row, such as table.iloc[0]
         elif isinstance(X.name, str):
             X = X.to_frame()
@@ -191,12 +192,18 @@ def _check_table(table: Any, name: str) -> Features:
     vectors = list(map(as_vector, columns, titles))
     for column, title in zip(columns, titles, strict=True):
         check_same_rows(columns[0], column, (titles[0], title))
-    return Features(np.array(vectors).T, names, np.array(list(map(_precision, columns))))
+    precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
+    return Features(np.array(vectors).T, names, np.concatenate(precision))
 
 
-def _precision(values: Any) -> float:
-    dtype = np.asarray(values).dtype
-    return max(float(np.finfo(dtype).eps), EPS) if dtype.kind == "f" else EPS
+def _precision(given: Any, values: Array) -> Array:
+    """Return each column's relative rounding error; whole numbers that fit their type have none."""
+    dtype = np.asarray(given).dtype
+    if dtype.kind != "f" or dtype.itemsize >= 8:
+        return np.full(values.shape[1], EPS)
+    eps = float(np.finfo(dtype).eps)
+    exact = ((values == values.round()) & (np.abs(values) <= 2 / eps)).all(axis=0)
+    return np.where(exact, EPS, eps)
 
 
 def _select(table: Any, names: tuple[str, ...]) -> Any:

@@ -171,6 +171,15 @@ def test_predict_refuses_other_columns(rows, message):
         ll.fit_ols(TABLE, Y).predict(rows)
 
 
+def test_a_row_is_matched_by_numeric_labels_too():
+    table = TABLE.set_axis([2020, 2021], axis=1)
+    assert_allclose(ll.fit_ols(table, Y).predict(table.iloc[0][::-1]), Y[:1])
+
+
+def test_whole_numbers_in_float32_are_exact():
+    assert_allclose(ll.fit_ols(np.float32(1e7 + np.arange(4)), [1, 3, 5, 7]).coef, [2])
+
+
 def test_repeated_names_work_while_their_order_is_kept():
     table = TABLE.set_axis(["a", "a"], axis=1)
     assert_allclose(ll.fit_ols(table, Y).predict(table), Y)
