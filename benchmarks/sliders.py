@@ -37,9 +37,10 @@ def redraw(step=5):
 START_CLOCK = """figure => {
     window.elapsed = new Promise(resolve => {
         let pressed;
-        window.addEventListener('keydown', key => pressed = key.timeStamp, {capture: true, once: true});
+        const first = {capture: true, once: true};
+        window.addEventListener('keydown', key => pressed = key.timeStamp, first);
         const stop = () => resolve(performance.now() - pressed);
-        figure.addEventListener('load', stop, {capture: true, once: true});
+        figure.addEventListener('load', stop, first);
         setTimeout(() => resolve(null), 3000);  // this step leaves the picture as it was
     });
 }"""
