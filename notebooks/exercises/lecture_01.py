@@ -38,6 +38,11 @@ def _(y, predicted):
     return np.sqrt(np.sum((y - predicted) ** 2) / len(y))
 
 
+@rms_error.mistake("This is the length of the residual. Divide by n before you take the root.")
+def _(y, predicted):
+    return np.linalg.norm(np.ravel(y) - predicted)
+
+
 @rms_error.mistake("This is the mean squared error. Take its square root.")
 def _(y, predicted):
     return rms_error(y, predicted) ** 2
@@ -113,6 +118,14 @@ def _(X, y):
     return X @ np.linalg.solve(X.T @ X, X.T @ y)
 
 
+@project_onto_columns.mistake(
+    "This fit has an intercept, so it projects onto a column of ones as well. "
+    "Pass fit_intercept=False."
+)
+def _(X, y):
+    return project_onto_columns(np.column_stack([np.ones(len(y)), X]), y)
+
+
 @project_onto_columns.mistake("These are the coefficients. Return the predictions Xθ.")
 def _(X, y):
     return np.linalg.lstsq(X, y)[0]
@@ -152,6 +165,15 @@ def fitted_value_errors(X, y, X_new):
 def _(X, y, X_new):
     n, p = X.shape
     return fitted_value_errors(X, y, X_new) * np.sqrt((n - p) / n)
+
+
+@fitted_value_errors.mistake(
+    "This is the error of a new measurement. For the curve itself, do not add the noise variance."
+)
+def _(X, y, X_new):
+    n, p = X.shape
+    r = y - project_onto_columns(X, y)
+    return np.sqrt(fitted_value_errors(X, y, X_new) ** 2 + r @ r / (n - p))
 
 
 @fitted_value_errors.mistake("These are variances. A standard error is the square root of one.")

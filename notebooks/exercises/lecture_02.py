@@ -83,6 +83,13 @@ def _(X, y, lam, m):
     return ridge_with_free_columns(X, y, lam, 1)
 
 
+@ridge_with_free_columns.mistake(
+    "One column too many goes free. Columns count from 0, so the penalty starts at column m."
+)
+def _(X, y, lam, m):
+    return np.linalg.solve(X.T @ X + lam * np.diag(np.arange(X.shape[1]) > m), X.T @ y)
+
+
 @ridge_with_free_columns.mistake("This cost has no 1/n, so the penalty is λ and not nλ.")
 def _(X, y, lam, m):
     return ridge_with_free_columns(X, y, len(y) * lam, m)
@@ -115,6 +122,16 @@ def _(X, y, lam, guess):
     return ridge_towards_guess(X, y, lam, 0 * guess)
 
 
+@ridge_towards_guess.mistake("The guess needs a factor λ. The right-hand side is Xᵀy + λ·guess.")
+def _(X, y, lam, guess):
+    return ridge_towards_guess(X, y, lam, guess / lam)
+
+
+@ridge_towards_guess.mistake("This is the step θ − guess. Add the guess back.")
+def _(X, y, lam, guess):
+    return ridge_towards_guess(X, y, lam, guess) - guess
+
+
 @ridge_towards_guess.mistake("The guess has the wrong sign. The right-hand side is Xᵀy + λ·guess.")
 def _(X, y, lam, guess):
     return ridge_towards_guess(X, y, lam, -guess)
@@ -135,7 +152,7 @@ def _(X, y, lam, guess):
     cases=[
         (np.ones((2, 1)), np.array([3.0, 5.0]), 4.0),
         (SQUARE, np.array([6.0, 3.0]), 2.0),
-        (SQUARE, np.array([5.0, 1.0]), 16.0),
+        (SQUARE / 4, np.array([5.0, 1.0]), 200.0),  # within budget; even λ = 0.001 would show
         (TWINS, np.array([5.0, -5.0, 1.0]), 8.0),
         (TALL, np.array([4.0, 1.0, -2.0, 3.0]), 0.25),
     ],
@@ -160,6 +177,25 @@ def ridge_within_budget(X, y, t):
 def _(X, y, t):
     theta = least_squares_by_inversion(X, y)
     return theta if theta @ theta <= t else ridge_within_budget(X, y, t)
+
+
+@ridge_within_budget.mistake(
+    "When least squares is within budget, no λ makes ‖θ‖² equal t, and the search runs to the end "
+    "of its range. Test for that case first, and return the least-squares fit."
+)
+def _(X, y, t):
+    theta = np.linalg.solve(X.T @ X + 1e-3 * np.eye(X.shape[1]), X.T @ y)
+    return theta if theta @ theta <= t else ridge_within_budget(X, y, t)
+
+
+@ridge_within_budget.mistake(
+    "When least squares is within budget, no λ makes ‖θ‖² equal t, so there is no root to find. "
+    "Test for that case first, and return the least-squares fit."
+)
+def _(X, y, t):
+    if np.sum(np.linalg.lstsq(X, y)[0] ** 2) < t:
+        raise ValueError("the ends of the range do not bracket a root")
+    return ridge_within_budget(X, y, t)
 
 
 @ridge_within_budget.mistake("The budget t limits ‖θ‖², so the circle's radius is √t and not t.")

@@ -131,6 +131,20 @@ def _(X, y, guess):
     return best_fit_nearest_guess(X, y, np.zeros_like(guess))
 
 
+@best_fit_nearest_guess.mistake("This is the step θ − guess. Add the guess back.")
+def _(X, y, guess):
+    return best_fit_nearest_guess(X, y, guess) - guess
+
+
+@best_fit_nearest_guess.mistake(
+    "When p > n, the economy SVD leaves out part of the null space. "
+    "Subtract from the guess its parts along the vⱼ with σⱼ > 0 instead."
+)
+def _(X, y, guess):
+    null = np.linalg.svd(X, full_matrices=False)[2][np.linalg.matrix_rank(X) :]
+    return best_fit_nearest_guess(X, y, np.zeros_like(guess)) + null.T @ (null @ guess)
+
+
 @best_fit_nearest_guess.mistake(
     "Adding the whole guess to X⁺y spoils the fit. Add only its null-space part, guess − X⁺X guess."
 )
@@ -144,7 +158,7 @@ def _(X, y, guess):
         (3 * np.eye(2), 0.5),
         (np.array([[1.0, 2.0], [2.0, 4.0], [2.0, 4.0]]), 0.9),
         (np.diag([10.0, 2.0, 0.1]), 2.5),
-        (np.array([[40.0, 10.0, 0.0], [10.0, 30.0, 20.0]]), 1.0),
+        (np.array([[20.0, 5.0, 0.0], [5.0, 15.0, 10.0]]), 1.0),
     ],
 )
 def penalty_for_degrees_of_freedom(X, target):
@@ -167,7 +181,7 @@ def _(X, target):
 )
 def _(X, target):
     sigma = np.linalg.svd(X, compute_uv=False)
-    return brentq(lambda lam: np.sum(sigma**4 / (sigma**4 + lam)) - target, 1e-9, 1e9)
+    return penalty_for_degrees_of_freedom(np.diag(sigma**2), target)
 
 
 @penalty_for_degrees_of_freedom.mistake("This is √λ. The filter factor has λ in it, not λ².")
