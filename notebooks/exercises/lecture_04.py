@@ -115,13 +115,22 @@ def _(intercept, J):
     return intercept, least_norm_twin(intercept, J)[1]
 
 
+@least_norm_twin.mistake("The diagonal added its trace to every energy. Add it, do not subtract.")
+def _(intercept, J):
+    return intercept - np.trace(J), least_norm_twin(intercept, J)[1]
+
+
 @exercise(
     hint="Put the L spins and their L² products side by side, call ll.fit_ols, and split .coef.",
+    # On these states, rounding leaves the zero singular values well below even SciPy's cutoff.
     cases=[
-        (np.array([[1, 1], [1, -1], [-1, 1]]), np.array([1.0, 5.0, 3.0])),
+        (np.array([[-1, 1], [1, -1], [1, 1]]), np.array([3.0, 5.0, 1.0])),
         (np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([2.0, 5.0, 3.0, 2.0])),
-        (THREE_SPINS, np.array([7.0, 11.0, 12.0, 9.0])),
-        (FOUR_SPINS[:4], np.array([3.0, 1.0, 4.0, -2.0])),
+        (np.array([[1, 1, 1], [-1, 1, 1], [-1, -1, -1]]), np.array([7.0, 11.0, 12.0])),
+        (
+            np.array([[1, 1, 1], [1, -1, -1], [-1, -1, 1], [-1, -1, -1]]),
+            np.array([3.0, 1.0, 4.0, -2.0]),
+        ),
     ],
 )
 def fit_fields_and_couplings(states, energies):

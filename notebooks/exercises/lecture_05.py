@@ -52,6 +52,11 @@ def _(z, lam, mu):
     return soft_threshold(z / (1 + mu), lam)
 
 
+@elastic_threshold.mistake("The ridge term has a factor ½, so its slope is μθ, not 2μθ.")
+def _(z, lam, mu):
+    return elastic_threshold(z, lam, 2 * mu)
+
+
 @elastic_threshold.mistake("The ridge term is missing. It adds μθ to the slope.")
 def _(z, lam, mu):
     return soft_threshold(z, lam)
@@ -132,6 +137,11 @@ def _(X, y, theta, j, lam):
     return nonnegative_lasso_step(X, y, theta, j, lam) * np.mean(X[:, j] ** 2)
 
 
+@nonnegative_lasso_step.mistake("Subtract λ first, and divide by the mean square afterwards.")
+def _(X, y, theta, j, lam):
+    return nonnegative_lasso_step(X, y, theta, j, lam * np.mean(X[:, j] ** 2))
+
+
 @nonnegative_lasso_step.mistake("Feature j is still in the residual. Add X[:, j] * theta[j] back.")
 def _(X, y, theta, j, lam):
     return nonnegative_lasso_step(X, y - X[:, j] * theta[j], theta, j, lam)
@@ -189,3 +199,19 @@ def _(X, y):
 @nonnegative_lasso_knots.mistake("The path ends at λ = 0, but that is not a knot. Leave it out.")
 def _(X, y):
     return np.append(nonnegative_lasso_knots(X, y), 0)
+
+
+@nonnegative_lasso_knots.mistake(
+    "No feature ever leaves. A coefficient with wⱼ < 0 makes a knot when it reaches zero."
+)
+def _(X, y):
+    active, knots = [], []
+    while True:
+        X_A = X[:, active]
+        a = X.T @ (y - X_A @ np.linalg.solve(X_A.T @ X_A, X_A.T @ y))
+        b = X.T @ X_A @ np.linalg.solve(X_A.T @ X_A, np.ones(len(active)))
+        entries = {j: a[j] / (1 - b[j]) for j in range(len(a)) if j not in active and a[j] > 0}
+        if not entries:
+            return np.array(knots) / len(y)
+        active.append(max(entries, key=entries.get))
+        knots.append(entries[active[-1]])

@@ -78,6 +78,11 @@ def _(X, m):
     return 1 - unexplained_variance_share(X, m)
 
 
+@unexplained_variance_share.mistake("np.linalg.eigh puts the smallest first. Reverse the order.")
+def _(X, m):
+    return _share_beyond(np.linalg.eigvalsh(np.cov(X, rowvar=False)), m)
+
+
 @unexplained_variance_share.mistake("These columns share a unit. Centre them, but do not scale.")
 def _(X, m):
     return unexplained_variance_share(X / X.std(axis=0), m)
@@ -112,6 +117,20 @@ def _(X, X_new, m):
 @project_onto_components.mistake("You centre X_new by its own mean. Use the mean of X throughout.")
 def _(X, X_new, m):
     return project_onto_components(X, X_new - X_new.mean(axis=0) + X.mean(axis=0), m)
+
+
+@project_onto_components.mistake(
+    "You subtract the mean of X_new and add it back. The space passes through the mean of X."
+)
+def _(X, X_new, m):
+    return project_onto_components(X - X.mean(axis=0) + X_new.mean(axis=0), X_new, m)
+
+
+@project_onto_components.mistake(
+    "This space passes through the origin. Subtract the mean of X from X_new, and add it back."
+)
+def _(X, X_new, m):
+    return project_onto_components(X - X.mean(axis=0), X_new, m)
 
 
 @project_onto_components.mistake("You centre X but not X_new. Subtract the mean of X from both.")
