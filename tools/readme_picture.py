@@ -11,7 +11,9 @@ with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
     lab.open(NOTEBOOKS[5].name)
     lab.run_all()
     (figure,) = [
-        f for f in lab.sliders() if f.locator(".widget-label").all_text_contents() == ["λ", "n"]
+        f
+        for f in lab.sliders()
+        if f.locator(".widget-slider .widget-label").all_text_contents() == ["λ", "n"]
     ]
     lab.scroll_to(figure)
     width = figure.locator("img").bounding_box()["width"]
