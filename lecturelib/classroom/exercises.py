@@ -3,10 +3,13 @@
 import copy
 import inspect
 import runpy
+import sys
+import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,8 @@ from lecturelib.classroom.command import installed_lectures
 from lecturelib.classroom.source import show_source
 
 Function = Callable[..., Any]
+
+TIME_LIMIT = 10  # seconds for all the cases of one check
 
 
 @dataclass
@@ -38,7 +43,7 @@ class Exercise:
     def verdict(self, attempt: Function) -> str:
         """Say whether `attempt` is unanswered, right or wrong, and if it is wrong, why."""
         name = self.answer.__name__
-        outcomes = [_outcome(attempt, case) for case in self.cases]
+        outcomes = _outcomes(attempt, self.cases)
         if all(isinstance(outcome, NotImplementedError) for outcome in outcomes):
             return f"Unanswered. For help, run check.hint({name})."
         for case, actual in zip(self.cases, outcomes, strict=True):
@@ -55,7 +60,7 @@ class Exercise:
     def _likely_mistake(self, outcomes: list[Any]) -> Iterator[str]:
         for message, wrong in self.mistakes.items():
             with np.errstate(all="ignore"):  # the overflow in a known mistake is not the student's
-                known = [_outcome(wrong, case) for case in self.cases]
+                known = _outcomes(wrong, self.cases)
             if all(map(self._agree, outcomes, known)):
                 yield f"Likely mistake: {message}"
                 return
@@ -121,13 +126,30 @@ def _find(attempt: Function) -> Exercise | None:
     return None
 
 
-def _outcome(function: Function, case: tuple[Any, ...]) -> Any:
-    """Return what the function gives or raises. It works on a copy, and may change that."""
-    try:
-        result = function(*copy.deepcopy(case))
-        return list(result) if isinstance(result, Iterator) else result
-    except (Exception, SystemExit) as error:
-        return error
+def _outcomes(function: Function, cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """Return what the function gives or raises on a copy of each case, which it may change."""
+    deadline, tracer = time.monotonic() + TIME_LIMIT, sys.gettrace()
+    own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
+
+    def watch(frame: FrameType, *_: object) -> Any:
+        """Run before each of the student's lines, so that an endless loop cannot stop Run All."""
+        if frame.f_code.co_filename != own_file:
+            return None
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still running after {TIME_LIMIT} s. Does a loop never end?")
+        return watch
+
+    outcomes = []
+    for case in cases:
+        try:
+            sys.settrace(watch)
+            result = function(*copy.deepcopy(case))
+            outcomes.append(list(result) if isinstance(result, Iterator) else result)
+        except (Exception, SystemExit) as error:
+            outcomes.append(error)
+        finally:
+            sys.settrace(tracer)
+    return outcomes
 
 
 def _complaint(actual: Any) -> str:
@@ -142,8 +164,9 @@ def _complaint(actual: Any) -> str:
 
 
 def _shown(value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"({', '.join(map(_shown, value))})"
+    if isinstance(value, tuple | list):
+        parts = ", ".join(map(_shown, value))
+        return f"[{parts}]" if isinstance(value, list) else f"({parts})"
     if isinstance(value, np.ndarray | np.number | float):
         text = np.array2string(np.asarray(value), precision=6, threshold=60, separator=", ")
         return text if np.ndim(value) < 2 else "\n    " + text.replace("\n", "\n    ")

@@ -26,7 +26,7 @@ MAX_POSITIONS = 10_000
 # A plain picture follows the widget for readers with no kernel; a live widget hides it.
 STYLE = """<style>
 .jp-OutputArea-child:has(.lecturelib-slider) + .jp-OutputArea-child { display: none }
-.lecturelib-slider { --jp-widgets-slider-handle-background-color: #0072B2 }
+.lecturelib-slider .noUi-handle { background: #0072B2 !important }
 .lecturelib-slider .widget-inline-hbox { flex: 1 1 280px; max-width: 440px }
 .lecturelib-slider .widget-label, .lecturelib-slider .widget-readout {
   font-size: 18px !important; width: auto; max-width: none; text-align: left }

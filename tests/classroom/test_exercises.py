@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lecturelib.classroom import check, exercise
+from lecturelib.classroom import check, exercise, exercises
 from lecturelib.classroom.command import copy_lectures
 
 
@@ -58,11 +58,11 @@ def test_several_results_are_compared_part_by_part():
 
 
 def test_a_wrong_answer_shows_the_input_both_values_and_the_mistake():
-    assert centred.verdict(lambda x: list(map(float, x - np.percentile(x, 50)))).splitlines() == [
+    assert centred.verdict(lambda x: list(x - np.percentile(x, 50))).splitlines() == [
         "Wrong: centred fails on this input.",
         "  x = [0., 1., 5.]",
         "  expected = [-2., -1.,  3.]",
-        "  yours = [-1.0, 0.0, 4.0]",
+        "  yours = [-1., 0., 4.]",
         "Likely mistake: That is the median.",
     ]
     assert "Likely" not in centred.verdict(lambda x: x)
@@ -77,6 +77,15 @@ def test_an_exception_is_shown_with_the_students_own_line():
     assert f"line {answer.__code__.co_firstlineno + 1}: return np.linalg.inv(x)" in verdict
     assert "TypeError" in centred.verdict(lambda: 0)
     assert "SystemExit" in centred.verdict(lambda x: sys.exit())
+
+
+def test_an_endless_loop_is_stopped(monkeypatch):
+    def answer(x):
+        while True:
+            x = -x
+
+    monkeypatch.setattr(exercises, "TIME_LIMIT", 0.05)
+    assert "Does a loop never end?\n  at line" in centred.verdict(answer)
 
 
 def mean_absolute_error(y, predicted):
