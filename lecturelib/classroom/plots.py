@@ -27,7 +27,7 @@ def draw_cost_contours(
     ax: Axes, cost: Callable[..., float], xlim: tuple[float, float], ylim: tuple[float, float]
 ) -> None:
     """Draw grey contours of `cost(theta)` over the plane of two parameters."""
-    across, up = np.linspace(*xlim, 61), np.linspace(*ylim, 61)
+    across, up = np.linspace(*xlim, 101), np.linspace(*ylim, 101)
     heights = np.array([[cost(np.array([a, b])) for a in across] for b in up])
     # Levels that grow as squares give a quadratic cost evenly spaced rings.
     levels = heights.min() + np.ptp(heights) * np.linspace(0.05, 1, 14) ** 2
