@@ -85,6 +85,11 @@ def _(beta, x_mean, x_std, y_mean, y_std):
     return undo_standardising(beta, x_mean, x_std, y_mean, 1.0)
 
 
+@undo_standardising.mistake("The slopes are right, but the sum in θ₀ lacks its factor y_std.")
+def _(beta, x_mean, x_std, y_mean, y_std):
+    return y_mean - x_mean @ (beta / x_std), y_std * beta / x_std
+
+
 @undo_standardising.mistake("The ratio is upside down. A slope has the units of y over those of x.")
 def _(beta, x_mean, x_std, y_mean, y_std):
     return undo_standardising(beta, x_mean, 1 / x_std, y_mean, 1 / y_std)

@@ -52,6 +52,12 @@ def _(degrees, fold_mse):
     return within(degrees, fold_mse, fold_mse.std(axis=0) / np.sqrt(len(fold_mse))).min()
 
 
+@one_standard_error_degree.mistake("Each degree uses its own SE. Use the SE of the best degree.")
+def _(degrees, fold_mse):
+    mse = fold_mse.mean(axis=0)
+    return degrees[mse <= mse.min() + fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse))].min()
+
+
 @one_standard_error_degree.mistake("This is the highest such degree. The simplest is the lowest.")
 def _(degrees, fold_mse):
     return within(degrees, fold_mse, fold_mse.std(axis=0, ddof=1) / np.sqrt(len(fold_mse))).max()

@@ -54,6 +54,7 @@ def _(values, resamples):
             np.array([2.0, -3.0, 1.0, 6.5]),
             0.3,
         ),
+        (np.array([[1.0, 4.0], [2.0, 7.0]]), np.array([1.0, 5.0]), 0.8),
     ],
 )
 def split_error_with_noisy_targets(predictions, y_test, sigma):
@@ -92,6 +93,12 @@ def with_slips(mean_slip, variance_slip, noise_slip):
 for slips in itertools.product(MEANS, VARIANCES, ["", TWICE]):
     if any(slips):
         split_error_with_noisy_targets.mistake("\n".join(filter(None, slips)))(with_slips(*slips))
+
+
+@split_error_with_noisy_targets.mistake("Keep a negative bias², or the three do not add up.")
+def _(predictions, y_test, sigma):
+    bias2, variance, noise = split_error_with_noisy_targets(predictions, y_test, sigma)
+    return max(bias2, 0), variance, noise
 
 
 @split_error_with_noisy_targets.mistake("The noise term is the variance σ², not σ.")
