@@ -1,11 +1,12 @@
 """The one place that centres and scales the data, and maps coefficients back."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib.inputs import EPS, Array, Features
+from lecturelib.inputs import EPS, Array, Features, check_range
 
 Indices = NDArray[np.intp]
 
@@ -56,11 +57,13 @@ def centre(
     fit_intercept: bool,
     standardize: bool = False,
     share_copies: bool = True,
+    decades: int = 200,
 ) -> Problem:
     """Remove the intercept, constant columns and copies of a column from a regression.
 
     With `share_copies`, m identical columns get equal coefficients. They then act as one column
     √m times as long, with the same ‖θ‖₂. Otherwise the first gets everything.
+    Columns whose size is more than `decades` powers of ten from 1 are refused.
     """
     n, p = features.values.shape
     first = _first_copies(features.values)
@@ -75,7 +78,9 @@ def centre(
         y = column[:, 0]
     else:
         norms = column_norms(X)
-    noise = precision * np.hypot(norms, np.sqrt(n) * mean)
+    uncentred = np.hypot(norms, np.sqrt(n) * mean)
+    check_range(uncentred / np.sqrt(n), "A column of X", decades)
+    noise = precision * uncentred
     varies = norms > noise
     if standardize:
         deviations = norms if fit_intercept else _subtract_mean(X)[2]
@@ -104,6 +109,11 @@ def column_norms(X: Array) -> Array:
     if extreme.any():
         norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
     return norms
+
+
+def standard_deviations(samples: Array) -> Array:
+    """Return the sample standard deviation of each column, or zeros if there is only one row."""
+    return _subtract_mean(samples)[2] / math.sqrt(max(len(samples) - 1, 1))
 
 
 def _subtract_mean(X: Array) -> tuple[Array, Array, Array]:

@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.centring import Indices
-from lecturelib.inputs import EPS, Array, check_count, check_data, check_lams, check_size
+from lecturelib.centring import Indices, standard_deviations
+from lecturelib.inputs import EPS, Array, Seed, check_count, check_data, check_lams, check_size
 from lecturelib.lasso import LassoSolver
 from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Record, Table
 from lecturelib.ridge import RidgeSolver, penalty_grid
 
 Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows
-Seed = int | np.random.Generator
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -100,13 +99,10 @@ def _cross_validate(
         train is None and len(test) == 1 for train, test in splits
     )
 
-    def errors(lams: Array) -> Array:
-        if isinstance(whole, RidgeSolver) and leave_one_out and not standardize:
-            check_size("lams", len(y), len(lams))
-            return whole.leave_one_out(lams)[[test[0] for _, test in splits]] ** 2
-        rows = []
-        for train, test in progress(splits, "Folds"):
-            check_size("lams", len(test), len(lams))
+    def refit(splits: list[Split], lams: Array) -> Array:
+        """Return the held-out error of each fold (row) at each penalty (column)."""
+        fold_mse = np.empty((len(splits), len(lams)))
+        for i, (train, test) in enumerate(progress(splits, "Folds")):
             train = np.delete(np.arange(len(y)), test) if train is None else train
             training = features._replace(values=features.values[train])
             fold = method(training, y[train], fit_intercept, standardize)
@@ -114,8 +110,18 @@ def _cross_validate(
             path = (
                 fold.path(lams, refine=False) if isinstance(fold, RidgeSolver) else fold.path(lams)
             )
-            rows.append(np.mean((path.predict(features.values[test]) - y[test]) ** 2, axis=1))
-        return np.array(rows)
+            fold_mse[i] = np.mean((path.predict(features.values[test]) - y[test]) ** 2, axis=1)
+        return fold_mse
+
+    def errors(lams: Array) -> Array:
+        """Do as `refit` on every fold, but in closed form where there is one."""
+        check_size("lams", max(len(splits), *(len(test) for _, test in splits)), len(lams))
+        if not (isinstance(whole, RidgeSolver) and leave_one_out and not standardize):
+            return refit(splits, lams)
+        residuals, doubtful = whole.leave_one_out(lams)
+        squares = residuals**2
+        squares[doubtful] = refit([(None, row) for row in np.argwhere(doubtful)], lams)
+        return squares[[test[0] for _, test in splits]]
 
     if lams is not None:
         fold_mse = errors(lams)
@@ -127,7 +133,7 @@ def _cross_validate(
         lams, fold_mse = _search(errors, whole.default_lams(decades=4 + int(units)))
 
     mse = fold_mse.mean(axis=0)
-    mse_se = np.sqrt(fold_mse.var(axis=0) / max(len(splits) - 1, 1))
+    mse_se = standard_deviations(fold_mse) / np.sqrt(len(splits))
     best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
     one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max())
     path = whole.path(lams[[best]])

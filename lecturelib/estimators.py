@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lecturelib.inputs import Array
+from lecturelib.inputs import Array, check_features, check_size
 from lecturelib.lasso import fit_lasso
 from lecturelib.logistic import fit_logistic
 from lecturelib.ols import fit_ols
@@ -29,10 +29,14 @@ class _Estimator(BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit, and keep the result as `fit_`, with its `coef_` and `intercept_`."""
-        X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
+        # A DataFrame goes to the solver as it is, with each column's name and precision.
+        is_frame = hasattr(X, "iloc")
+        if is_frame:
+            check_features(X)  # unlike scikit-learn's, these errors name the column
+        array, y = validate_data(self, _dense(X), y, dtype=[np.float64, np.float32])
         if isinstance(self, ClassifierMixin):
             check_classification_targets(y)
-        self.fit_ = type(self)._solve(X, y, **self.get_params())
+        self.fit_ = type(self)._solve(X if is_frame else array, y, **self.get_params())
         self.coef_, self.intercept_ = self.fit_.coef, self.fit_.intercept
         return self
 
@@ -43,7 +47,12 @@ class _Estimator(BaseEstimator):
 
     def _check(self, X: Any) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False)
+        return validate_data(self, _dense(X), reset=False)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
 
 class OLS(RegressorMixin, _Estimator):
@@ -86,3 +95,11 @@ class Logistic(ClassifierMixin, _Estimator):
         """Return the probability of each class, with shape (n, classes)."""
         rows = self._check(X)
         return np.asarray(self.fit_.predict_proba(rows))
+
+
+def _dense(X: Any) -> Any:
+    """Fill in a sparse matrix, which is what `OneHotEncoder` hands down a pipeline."""
+    if not hasattr(X, "toarray"):
+        return X
+    check_size("Making the sparse X dense", *X.shape)
+    return X.toarray()

@@ -22,17 +22,18 @@ def polynomial_features(x: Any, degree: int) -> Array:
     values = check_features(x, "x").values
     degree = check_count(degree, "degree")
     n, variables = values.shape
-    check_size(f"degree={degree}", n, count_monomials(variables, degree))
-    try:
-        with np.errstate(over="raise"):
-            if variables == 1:  # a power is rounded once, a product at every factor
-                return values ** np.arange(1.0, degree + 1)
-            return _monomials(values, degree)
-    except FloatingPointError:
+    request = f"With {variables} column(s) in x, degree={degree}"
+    check_size(request, n, count_monomials(variables, degree))
+    sizes = np.abs(values).max(axis=0)
+    decades = degree * np.log10(sizes[sizes > 0])
+    if (np.abs(decades) > 300).any():
         raise ValueError(
-            f"x to the power degree={degree} is too large for float64; "
-            "lower the degree, or scale x to about [-1, 1]."
-        ) from None
+            f"x to the power degree={degree} is too {'large' if decades.max() > 300 else 'small'} "
+            "for float64; lower the degree, or scale x to about [-1, 1]."
+        )
+    if variables == 1:  # a power is rounded once, a product at every factor
+        return values ** np.arange(1.0, degree + 1)
+    return _monomials(values, degree)
 
 
 def count_monomials(variables: int, degree: int) -> int:

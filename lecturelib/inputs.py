@@ -1,6 +1,7 @@
 """The one place that checks input and turns it into float64 arrays."""
 
 import math
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Integral, Real
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Names = tuple[str, ...] | None
+Seed = int | np.random.Generator
 
 NUMBERS = (Real, Decimal, np.bool_)
 EPS = float(np.finfo(np.float64).eps)
@@ -23,6 +25,7 @@ class Features(NamedTuple):
     values: Array  # (n, p); may be the caller's own array, so never write to it
     names: Names  # None where the input had none
     precision: Array  # (p,), the machine epsilon of the type that each column came in
+    index: Any = None  # pandas' labels of the rows
 
 
 def check_features(X: Any, name: str = "X") -> Features:
@@ -38,25 +41,26 @@ def check_features(X: Any, name: str = "X") -> Features:
             f"but its shape is {values.shape}; reshape it to (n, p)."
         )
     values = values.reshape(len(values), -1)
-    return Features(values, names, _precision(X, values))
+    return Features(values, names, _precision(X, values), _rows(X)[1])
 
 
 def check_data(X: Any, y: Any) -> tuple[Features, Array]:
     """Check a design matrix and its numeric targets, and that their rows belong together."""
     features, targets = check_features(X), as_vector(y, "y")
-    check_same_rows(next(iter(X.values())) if isinstance(X, Mapping) else X, y)
+    check_same_rows(features, y)
+    check_range(np.abs(targets).max(keepdims=True), "y")
     return features, targets
 
 
 def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
     """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
-    lengths = [_count_rows(rows) for rows in (first, second)]
-    if lengths[0] != lengths[1]:
+    (n, labels), (other_n, other_labels) = _rows(first), _rows(second)
+    if n != other_n:
         raise ValueError(
-            f"{names[0]} has {lengths[0]} rows but {names[1]} has {lengths[1]}; "
+            f"{names[0]} has {n} rows but {names[1]} has {other_n}; "
             "give both one row per observation."
         )
-    if hasattr(first, "iloc") and hasattr(second, "iloc") and not first.index.equals(second.index):
+    if labels is not None and other_labels is not None and not labels.equals(other_labels):
         raise ValueError(
             f"The rows of {names[0]} and {names[1]} are labelled differently, as happens when "
             "only one is sorted or filtered. Pair them by label with .loc, or by position with "
@@ -100,12 +104,17 @@ def as_numbers(values: Any, name: str) -> Array:
     except ValueError:
         raise ValueError(f"The rows of {name} differ in length; make them equal.") from None
     if raw.size == 0:
-        raise ValueError(f"{name} is empty (shape {raw.shape}): it has no rows or no columns.")
+        raise ValueError(
+            f"{name} is empty (shape {raw.shape}): it has no rows or no columns. If dropna() took "
+            'every row, first remove blank columns with table.dropna(axis=1, how="all").'
+        )
     if raw.dtype == object and all(issubclass(t, NUMBERS) for t in set(map(type, raw.flat))):
         raw = raw.astype(np.float64)
     check_complete(values if np.ma.isMaskedArray(values) else raw, name)
     if raw.dtype.kind not in "biuf":
         _refuse_non_numbers(raw, name)
+    if raw.dtype.kind in "iu" and raw.ndim:
+        _check_digits(raw, name)
     return raw.astype(np.float64, copy=False)
 
 
@@ -113,7 +122,10 @@ def as_vector(values: Any, name: str) -> Array:
     """Convert to one finite number per row; a single column counts as a vector."""
     numbers = as_numbers(values, name)
     if numbers.shape[1:] not in ((), (1,)):
-        raise ValueError(f"{name} must be a single column, but its shape is {numbers.shape}.")
+        raise ValueError(
+            f"{name} must be a single column, but its shape is {numbers.shape}. "
+            "Pick one column or row, or flatten a grid with .ravel()."
+        )
     return numbers.reshape(-1)
 
 
@@ -155,6 +167,12 @@ def check_lam(lam: Any) -> float:
     return float(penalties[0])
 
 
+def check_level(level: float) -> None:
+    """Refuse a confidence level that is no fraction."""
+    if not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}.")
+
+
 def check_count(count: Any, name: str, minimum: int = 1) -> int:
     """Return a whole number, such as a degree or a number of folds; 3.0 counts as 3."""
     if isinstance(count, bool) or not isinstance(count, Real):
@@ -162,6 +180,16 @@ def check_count(count: Any, name: str, minimum: int = 1) -> int:
     if not (isinstance(count, Integral) or float(count).is_integer()) or count < minimum:
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {count}.")
     return int(math.floor(count))
+
+
+def check_range(sizes: Array, name: str, decades: int = 100) -> None:
+    """Refuse data so far from 1 in size that their products would overflow or underflow."""
+    within = (sizes == 0) | ((sizes > 0.1 ** (decades + 1)) & (sizes < 10.0 ** (decades + 1)))
+    if not within.all():
+        raise ValueError(
+            f"{name} has values of size {sizes[~within][0]:.0e}, and this fit needs sizes from "
+            f"1e-{decades} to 1e+{decades}. Change the units so that they are nearer to 1."
+        )
 
 
 def check_size(request: str, *shape: int) -> None:
@@ -173,9 +201,12 @@ def check_size(request: str, *shape: int) -> None:
         )
 
 
-def _count_rows(rows: Any) -> int:
-    is_single = not np.iterable(rows)
-    return 1 if is_single else len(rows)
+def _rows(data: Any) -> tuple[int, Any]:
+    """Return the number of rows, and their pandas labels or None."""
+    if isinstance(data, Features):
+        return len(data.values), data.index
+    is_single = not np.iterable(data)
+    return 1 if is_single else len(data), data.index if hasattr(data, "iloc") else None
 
 
 def _is_table(X: Any) -> bool:
@@ -193,7 +224,18 @@ def _check_table(table: Any, name: str) -> Features:
     for column, title in zip(columns, titles, strict=True):
         check_same_rows(columns[0], column, (titles[0], title))
     precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
-    return Features(np.array(vectors).T, names, np.concatenate(precision))
+    return Features(np.array(vectors).T, names, np.concatenate(precision), _rows(columns[0])[1])
+
+
+def _check_digits(integers: NDArray[Any], name: str) -> None:
+    """Refuse a column of integers whose differences float64 would round away."""
+    low, high = integers.min(axis=0), integers.max(axis=0)
+    size = np.abs(1.0 * high)
+    if np.any((size > 2**53) & (high > low) & (1.0 * high - low < 1e-10 * size)):
+        raise ValueError(
+            f"{name} holds integers that differ only in their last digits, which float64 cannot "
+            "keep. Subtract a typical value from them first."
+        )
 
 
 def _precision(given: Any, values: Array) -> Array:
@@ -270,6 +312,11 @@ def _mend_for_text(text: str, name: str) -> str:
         return "Convert it with pd.to_numeric or .astype(float)."
     if _reads_as_number(text.replace(".", "").replace(",", "")):
         return 'Read the file with pd.read_csv(file, decimal=","), or thousands="," if that fits.'
+    if re.search(r"(^|[\s$€£<>])-?\d", text):
+        return (
+            "Remove any unit or remark from the numbers, then convert them with pd.to_numeric. "
+            "If they are categories, use pd.get_dummies(X, columns=[...], drop_first=True)."
+        )
     return (
         "Turn categories into columns with pd.get_dummies(X, columns=[...], drop_first=True). "
         "If the text marks a gap, name it in pd.read_csv(file, na_values=...) and use dropna()."

@@ -76,7 +76,9 @@ class LassoSolver:
     """The lasso on checked input."""
 
     def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
-        self.problem = centre(features, y, fit_intercept, standardize, share_copies=False)
+        self.problem = centre(
+            features, y, fit_intercept, standardize, share_copies=False, decades=100
+        )
 
     def default_lams(self, decades: float = 4) -> Array:
         """Return penalties that fall from λ_max, or from 1 if θ = 0 whatever λ is."""

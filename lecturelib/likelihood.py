@@ -5,13 +5,15 @@ i, so W has one row fewer than there are classes, and no two values of W mean th
 """
 
 import itertools
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lecturelib.centring import Indices
 from lecturelib.inputs import EPS, Array, check_size
 from lecturelib.progress import progress
 
+ROUNDING = 64 * EPS  # the relative error of the cost
 PATIENCE = 30  # Newton steps that count as slow; about ten are usual
 MAX_STEPS = 1000  # separable classes at lam=1e-300 take 500
 SEPARABLE = (
@@ -20,64 +22,96 @@ SEPARABLE = (
 )
 
 
-def maximise_likelihood(A: Array, labels: NDArray[np.intp], codes: Array, penalty: Array) -> Array:
+class _Point(NamedTuple):
+    """The model at one value of W. The last two arrays are classes × n."""
+
+    W: Array
+    cost: float
+    probabilities: Array
+    errors: Array  # the probabilities, less 1 for each row's own class
+
+
+def maximise_likelihood(A: Array, labels: Indices, codes: Array, penalty: Array) -> Array:
     """Minimise the summed log-loss + ½ Σ penaltyⱼ Wₖⱼ²; the labels count the classes from 0."""
-    W = np.zeros((codes.shape[1], A.shape[1]))
-    own = 1.0 * (labels == np.arange(len(codes))[:, None])
-    own_places = labels * len(A) + np.arange(len(A))  # of the ones in `own`, once flattened
-    columns, rival = np.ascontiguousarray(A.T), 1 - own
-    basis, root = np.eye(len(columns)), np.diag(np.sqrt(penalty))  # the penalty is ½‖W root‖²
+    objective = _Objective(A, labels, codes, penalty)
+    point = objective.at(np.zeros((codes.shape[1], A.shape[1])))
     may_separate, last_reach = not penalty.any(), np.inf
-
-    def evaluate(W: Array) -> tuple[float, Array, Array]:
-        scores = codes @ W @ columns
-        scores -= scores.max(axis=0)
-        weights = np.exp(scores)
-        rivals = weights * rival
-        others, own_score = rivals.sum(axis=0), scores.take(own_places)
-        # Summing the rivals apart keeps the digits of 1 − π and of the loss when π is nearly 1.
-        excess, penalised = others + np.expm1(own_score), W @ root
-        cost = (np.log1p(excess) - own_score).sum() + np.vdot(penalised, penalised) / 2
-        share = 1 / (1 + excess)
-        return float(cost), weights * share, (rivals - own * others) * share
-
-    cost, probabilities, errors = evaluate(W)
     for count in progress(iter(range(1, MAX_STEPS)), "Newton steps"):
         if count % PATIENCE == 0:
-            # Progress is slow, as when an outlier dwarfs the rows that decide the fit. Change to
-            # columns that are orthogonal on the rows still in doubt, but stretched at most a
-            # millionfold, so that rounding errors do not become features.
-            doubt = np.sqrt((probabilities * (1 - probabilities)).sum(axis=0))
-            stacked = np.hstack([columns * doubt, root]) / np.sqrt(cost)
-            R = np.linalg.qr(np.hstack([stacked, 1e-6 * basis]).T)[1]
-            columns, root, basis = (np.linalg.solve(R.T, M) for M in (columns, root, basis))
-            W = W @ R.T
-            cost, probabilities, errors = evaluate(W)
-        gradient = codes.T @ errors @ columns.T + W @ root @ root.T
-        hessian = _hessian(columns, codes, probabilities, root @ root.T)
-        # The slight damping ignores directions in which the cost is flat to within rounding.
-        diagonal = hessian.diagonal() * (1 + 64 * EPS) + 64 * EPS * cost
-        np.fill_diagonal(hessian, diagonal)
-        step = np.linalg.solve(hessian, gradient.ravel()).reshape(W.shape)
-        gain, reach = np.vdot(gradient, step), np.abs(step @ columns).max()
+            point = objective.change_basis(point)
+        step, gain = objective.newton_step(point)
+        reach = np.abs(step @ objective.columns).max()  # the largest change in a score
         # A cost below ln 2 puts every row on its right side. Long steps that gain nothing mean
         # either that some rows lie on a separating boundary, or that the classes barely overlap.
-        stalled = count == PATIENCE - 1 or (gain < 1e-11 * cost and reach > 0.01)
-        if may_separate and (cost < 0.5 or stalled):
-            if cost < 0.5 or _separable(A, labels, codes):
+        stalled = count == PATIENCE - 1 or (gain < 1e-11 * point.cost and reach > 0.01)
+        if may_separate and (point.cost < 0.5 or stalled):
+            if point.cost < 0.5 or _separable(A, labels, codes):
                 raise ValueError(SEPARABLE)
             may_separate = False
         if reach < 1e-6:  # the error left after a step is about its square
-            return np.asarray((W - step) @ basis)
-        if gain > cost / 20:  # far from the minimum the curvature fades, and Newton falls short
-            step *= 1.5
-        while (trial := evaluate(W - step))[0] > cost * (1 + 64 * EPS) - gain / 8:
-            step, gain = step / 2, gain / 2
+            return (point.W - step) @ objective.basis
+        lower = objective.descend(point, step, gain)
         # Stop too if the cost falls only by rounding and the steps have ceased to shrink.
-        if trial[0] >= cost * (1 - 64 * EPS) and reach > last_reach / 2:
-            return np.asarray((W - step) @ basis)
-        W, last_reach, (cost, probabilities, errors) = W - step, reach, trial
+        if lower.cost >= point.cost * (1 - ROUNDING) and reach > last_reach / 2:
+            return lower.W @ objective.basis
+        point, last_reach = lower, reach
     raise ValueError("The classes are too nearly separable for so small a penalty. Raise lam.")
+
+
+class _Objective:
+    """The cost as a function of W, in a basis that may change: the caller's W is `W @ basis`."""
+
+    def __init__(self, A: Array, labels: Indices, codes: Array, penalty: Array) -> None:
+        self.codes, self.columns, self.basis = codes, np.ascontiguousarray(A.T), np.eye(len(A.T))
+        self.root = np.diag(np.sqrt(penalty))  # the penalty is ½‖W root‖²
+        self.own = 1.0 * (labels == np.arange(len(codes))[:, None])
+        self.rival = 1 - self.own
+        self.own_places = labels * len(A) + np.arange(len(A))  # of the ones in `own`, flattened
+
+    def at(self, W: Array) -> _Point:
+        """Evaluate the model."""
+        scores = self.codes @ W @ self.columns
+        scores -= scores.max(axis=0)
+        weights = np.exp(scores)
+        rivals = weights * self.rival
+        others, own_score = rivals.sum(axis=0), scores.take(self.own_places)
+        # Summing the rivals apart keeps the digits of 1 − π and of the loss when π is nearly 1.
+        excess, penalised = others + np.expm1(own_score), W @ self.root
+        cost = (np.log1p(excess) - own_score).sum() + np.vdot(penalised, penalised) / 2
+        share = 1 / (1 + excess)
+        return _Point(W, float(cost), weights * share, (rivals - self.own * others) * share)
+
+    def newton_step(self, point: _Point) -> tuple[Array, float]:
+        """Return the step to subtract from W, and the fall in cost that the gradient promises."""
+        codes, columns, root = self.codes, self.columns, self.root
+        gradient = codes.T @ point.errors @ columns.T + point.W @ root @ root.T
+        hessian = _hessian(columns, codes, point.probabilities, root @ root.T)
+        # The slight damping ignores directions in which the cost is flat to within rounding.
+        np.fill_diagonal(hessian, hessian.diagonal() * (1 + ROUNDING) + ROUNDING * point.cost)
+        step = np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)
+        return step, float(np.vdot(gradient, step))
+
+    def descend(self, point: _Point, step: Array, gain: float) -> _Point:
+        """Take the step, halved until the cost falls by a fair part of the promised gain."""
+        if gain > point.cost / 20:  # far from the minimum the curvature fades: Newton falls short
+            step = 1.5 * step
+        while (trial := self.at(point.W - step)).cost > point.cost * (1 + ROUNDING) - gain / 8:
+            step, gain = step / 2, gain / 2
+        return trial
+
+    def change_basis(self, point: _Point) -> _Point:
+        """Make the columns orthogonal on the rows still in doubt, and return the same model.
+
+        This cures slow progress, as when an outlier dwarfs the rows that decide the fit. Columns
+        stretch at most a millionfold, so that rounding errors do not become features.
+        """
+        doubt = np.sqrt((point.probabilities * (1 - point.probabilities)).sum(axis=0))
+        stacked = np.hstack([self.columns * doubt, self.root]) / np.sqrt(point.cost)
+        R = np.linalg.qr(np.hstack([stacked, 1e-6 * self.basis]).T)[1]
+        self.columns, self.root, self.basis = (
+            np.linalg.solve(R.T, M) for M in (self.columns, self.root, self.basis)
+        )
+        return self.at(point.W @ R.T)
 
 
 def _hessian(columns: Array, codes: Array, probabilities: Array, penalty: Array) -> Array:
@@ -98,7 +132,7 @@ def _hessian(columns: Array, codes: Array, probabilities: Array, penalty: Array)
     return hessian.transpose(0, 2, 1, 3).reshape((classes - 1) * r, -1)
 
 
-def _separable(A: Array, labels: NDArray[np.intp], codes: Array) -> bool:
+def _separable(A: Array, labels: Indices, codes: Array) -> bool:
     """Ask a linear program for a W under which some row's class gains on a rival and none loses."""
     from scipy.optimize import linprog  # too slow to load with the package
 

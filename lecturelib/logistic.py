@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import helmert
 
-from lecturelib.centring import centre
+from lecturelib.centring import Indices, Problem, centre
 from lecturelib.factorise import is_tall, spectrum
 from lecturelib.inputs import (
     Array,
@@ -20,7 +20,7 @@ from lecturelib.inputs import (
     match_columns,
 )
 from lecturelib.likelihood import maximise_likelihood
-from lecturelib.results import Record, Table, column_labels, format_cell
+from lecturelib.results import Record, Table, format_cell, term_labels
 from lecturelib.textbook import softmax
 
 
@@ -49,7 +49,7 @@ class LogisticFit(Record):
     def table(self) -> Table:
         """Return the intercepts and coefficients as a table, with a column for each class."""
         values = np.column_stack([np.ravel(self.intercept), np.atleast_2d(self.coef)])
-        terms = ["intercept", *column_labels(self.names, self.coef.shape[-1])]
+        terms = term_labels(self.names, self.coef.shape[-1])
         header = ["term", *(f"class {label}" for label in self.classes[-len(values) :])]
         return Table(self.title, header, list(zip(terms, *values, strict=True)))
 
@@ -75,39 +75,66 @@ def fit_logistic(
     """
     features, lam = check_features(X), check_lam(lam)
     classes, labels = _check_labels(y)
-    check_same_rows(X if hasattr(X, "iloc") else features.values, y)
+    check_same_rows(features, y)
     n, binary = len(labels), len(classes) == 2
     unknowns = (len(classes) - 1) * (min(features.values.shape) + 1)
     check_size(f"y with {len(classes)} classes", max(unknowns, n), max(unknowns, len(classes)))
     problem = centre(features, np.zeros(n), fit_intercept, standardize)
 
-    # Unless the penalty alone keeps the Hessian far from singular, work along the singular vectors
-    # of X, so that dependent columns cost no digits. A wide X also has fewer of those.
-    direct = is_tall(problem.X) and problem.norms.max(initial=0) < 1e5 * np.sqrt(lam)
-    svd = None if direct else spectrum(problem)
-    basis, lengths = (
-        (svd.left_vectors() * svd.sigma, svd.sigma) if svd else (problem.X, problem.norms)
-    )
-    unit = np.sqrt(n) / np.hypot(lengths, np.sqrt(lam))  # gives every column the same curvature
-    A, penalty = np.ones((n, len(unit) + 1), order="F"), np.append((np.sqrt(lam) * unit) ** 2, 0)
-    np.multiply(basis, unit, out=A[:, :-1])
-    if not fit_intercept:
-        A, penalty = A[:, :-1], penalty[:-1]
     # Helmert's orthonormal contrasts keep ‖θ‖ and make the classes' coefficients sum to zero.
     codes = np.array([[0.0], [1.0]]) if binary else helmert(len(classes)).T
-    weights = codes @ maximise_likelihood(A, labels, codes, penalty)
-
-    thetas = weights[:, : len(unit)] * unit
-    thetas = svd.combine(thetas) if svd else thetas
-    coef = problem.spread(thetas)
-    intercept = problem.intercepts(thetas) + (weights[:, -1] if fit_intercept else 0)
+    coef, intercept = _solve(problem, labels, codes, lam)
     title = f"Logistic regression, λ = {format_cell(lam)}"
     if binary:
         return LogisticFit(title, coef[1], float(intercept[1]), classes, features.names)
     return LogisticFit(title, coef, intercept, classes, features.names)
 
 
-def _check_labels(y: Any) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def _solve(problem: Problem, labels: Indices, codes: Array, lam: float) -> tuple[Array, Array]:
+    """Return each class's coefficients and intercept, by Newton's method on well-scaled columns."""
+    if is_tall(problem.X) and problem.norms.max(initial=0) < 1e5 * np.sqrt(lam):
+        # The penalty alone keeps the Hessian far from singular.
+        svd, basis, lengths = None, problem.X, problem.norms
+    else:
+        _check_outliers(problem, lam)
+        # Along the singular vectors, dependent columns cost no digits and a wide X has fewer.
+        svd = spectrum(problem)
+        basis, lengths = svd.left_vectors() * svd.sigma, svd.sigma
+
+    n, r = basis.shape
+    unit = np.sqrt(n) / np.hypot(lengths, np.sqrt(lam))  # gives every column the same curvature
+    # An intercept is one more column, of ones, with no penalty.
+    A = np.ones((n, r + problem.fit_intercept), order="F")
+    penalty = np.zeros(A.shape[1])
+    np.multiply(basis, unit, out=A[:, :r])
+    penalty[:r] = (np.sqrt(lam) * unit) ** 2
+    weights = codes @ maximise_likelihood(A, labels, codes, penalty)
+
+    thetas = weights[:, :r] * unit
+    thetas = svd.combine(thetas) if svd else thetas
+    levels = weights[:, r] if problem.fit_intercept else 0
+    return problem.spread(thetas), problem.intercepts(thetas) + levels
+
+
+def _check_outliers(problem: Problem, lam: float) -> None:
+    """Refuse a column in which a few rows lie so far out that rounding would blur the others."""
+    X = problem.features.values[:, problem.kept]
+    distances = np.abs(X - np.median(X, axis=0) if problem.fit_intercept else X) * problem.factor
+    outer = np.sort(distances, axis=0)[3 * (len(X) - 1) // 4 :]
+    near, beyond, farthest = outer[:-1], outer[1:], outer[-1]
+    matters = near > 1e-4 * np.sqrt(lam)  # the penalty would ignore a smaller spread anyway
+    blurred = (matters & (beyond > 1e3 * near) & (farthest > 1e9 * near)).any(axis=0)
+    if blurred.any():
+        j = blurred.argmax()
+        label = term_labels(problem.features.names, len(problem.source))[1 + problem.kept[j]]
+        row = distances[:, j].argmax()
+        raise ValueError(
+            f"Column {label!r} of X has an outlier, {X[row, j]:g} in row {row} (counting from 0), "
+            "over 1e9 times as far out as most rows. Drop or correct it, or take logarithms."
+        )
+
+
+def _check_labels(y: Any) -> tuple[NDArray[Any], Indices]:
     """Return the sorted classes, and the position among them of each row's label."""
     # In a list of text, NumPy would turn a NaN into the label "nan".
     check_complete(y if hasattr(y, "dtype") else np.array(y, dtype=object), "y")

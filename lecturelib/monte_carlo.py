@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lecturelib.inputs import Array, as_numbers, check_count, check_size
+from lecturelib.inputs import Array, Seed, as_numbers, check_count, check_size
 from lecturelib.progress import progress
 
 SWEEPS = 10  # heat-bath sweeps in one round
@@ -14,12 +14,7 @@ SPACINGS = (1, 2, 4, 8, 16, 32)  # rounds in one step, tried in turn
 
 
 def sample(
-    K: Any,
-    T: float,
-    n: int,
-    *,
-    seed: int | np.random.Generator = 0,
-    start: Literal["hot", "cold"] = "hot",
+    K: Any, T: float, n: int, *, seed: Seed = 0, start: Literal["hot", "cold"] = "hot"
 ) -> Array:
     """Draw n snapshots with probability ∝ exp(−E/T), where E = −½ sᵀKs; return (n, L) floats ±1.
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from lecturelib.centring import Problem, centre, column_norms
 from lecturelib.factorise import gram_inverse_root, is_tall, orthogonal_factors
-from lecturelib.inputs import Array, check_data, check_features
+from lecturelib.inputs import Array, check_data, check_features, check_level
 from lecturelib.refinement import refine
-from lecturelib.results import LinearFit, Record, Table, column_labels
+from lecturelib.results import LinearFit, Record, Table, term_labels
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,8 +48,7 @@ class OLSFit(LinearFit):
         """Return standard errors and t intervals, for independent noise of constant variance."""
         from scipy.special import stdtrit  # slow to import, and needed only here
 
-        if not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}.")
+        check_level(level)
         if self.dof == 0:
             raise ValueError(
                 "The fit passes through every row, so nothing is left to estimate the noise "
@@ -57,7 +56,7 @@ class OLSFit(LinearFit):
             )
         noise_std = self.residual_norm / self.dof**0.5
         shown = slice(0 if self.fit_intercept else 1, None)
-        terms = ("intercept", *column_labels(self.names, len(self.coef)))[shown]
+        terms = term_labels(self.names, len(self.coef))[shown]
         estimates = np.append(self.intercept, self.coef)[shown]
         errors = noise_std * self.sensitivity[shown]
         margin = stdtrit(self.dof, (1 + level) / 2) * errors

@@ -9,10 +9,9 @@ Item = TypeVar("Item")
 DELAY = 2.0  # seconds of work before a bar appears
 
 
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+def progress(items: Iterable[Item], label: str) -> Iterator[Item]:
     """Yield the items. After `DELAY` seconds, show a text bar on stderr that clears at the end."""
-    if isinstance(items, Sized):
-        total = len(items)
+    total = len(items) if isinstance(items, Sized) else None
     deadline = time.monotonic() + DELAY
     remaining = iter(items)
     for done, item in enumerate(remaining, start=1):

@@ -1,30 +1,31 @@
 """The bootstrap: what refitting to resampled rows says about uncertainty, bias and variance."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lecturelib.centring import standard_deviations
 from lecturelib.features import count_monomials, polynomial_features
 from lecturelib.inputs import (
     EPS,
     Array,
+    Seed,
     as_vector,
     check_count,
     check_data,
     check_lams,
+    check_level,
     check_same_rows,
     check_size,
     match_columns,
 )
 from lecturelib.ols import fit_ols
 from lecturelib.progress import progress
-from lecturelib.results import LinearFit, Record, Table, column_labels
+from lecturelib.results import LinearFit, Record, Table, predict_each, term_labels
 from lecturelib.ridge import ridge_path
-
-Seed = int | np.random.Generator
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -37,13 +38,11 @@ class Bootstrap(Record):
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (B, n), one row for each refit."""
-        rows = match_columns(X, self.fit.names, len(self.fit.coef))
-        check_size("Predicting with every refit", len(self.coefs), len(rows))
-        return self.coefs @ rows.T + self.intercepts[:, None]
+        return predict_each(X, self.coefs, self.intercepts, self.fit.names)
 
     def standard_errors(self, X: Any = None) -> Array:
         """Return the standard error of each coefficient or, given X, of each prediction."""
-        return np.asarray(np.std(self.coefs if X is None else self.predict(X), axis=0, ddof=1))
+        return standard_deviations(self.coefs if X is None else self.predict(X))
 
     def interval(self, X: Any = None, *, level: float = 0.95) -> tuple[Array, Array]:
         """Return (low, high) percentiles of each coefficient or, given X, of each prediction.
@@ -55,8 +54,8 @@ class Bootstrap(Record):
     def table(self) -> Table:
         """Return the estimates, standard errors and 95% percentile intervals as a table."""
         refits = np.column_stack([self.intercepts, self.coefs])
-        terms = ["intercept", *column_labels(self.fit.names, len(self.fit.coef))]
-        columns = [self.fit.intercept, *self.fit.coef], refits.std(axis=0, ddof=1)
+        terms = term_labels(self.fit.names, len(self.fit.coef))
+        columns = [self.fit.intercept, *self.fit.coef], standard_deviations(refits)
         rows = list(zip(terms, *columns, *_percentiles(refits, 0.95), strict=True))
         header = ["term", "estimate", "standard error", "2.5%", "97.5%"]
         return Table(f"Bootstrap with {len(refits)} resamples", header, rows)
@@ -101,11 +100,17 @@ def bootstrap(
     features, targets = check_data(X, y)
     resamples = _resamples(len(targets), B, seed)
     check_size(f"B={B}", len(resamples), features.values.shape[1])
-    whole = fit(X, y, **options)
+    whole = fit(X, y, **options) if callable(fit) else None
+    if whole is None or np.ndim(getattr(whole, "coef", 0)) != 1:
+        raise TypeError(
+            "fit must be a function whose result has one row of coefficients, "
+            "as in bootstrap(X, y, fit_ridge, lam=1)."
+        )
     # Single-precision columns keep their type, by which a fit tells rounding from signal.
-    rounded = features.precision.max() > EPS and hasattr(X, "shape")
-    source = getattr(X, "iloc", X) if rounded else features.values
-    refits = [fit(source[rows], targets[rows], **options) for rows in progress(resamples, "Refits")]
+    source = X if features.precision.max() > EPS else features.values
+    refits = [
+        fit(_take(source, rows), targets[rows], **options) for rows in progress(resamples, "Refits")
+    ]
     coefs, intercepts = [each.coef for each in refits], [each.intercept for each in refits]
     return Bootstrap(whole, np.array(coefs), np.array(intercepts))
 
@@ -138,30 +143,21 @@ def bias_variance(
     target = target(*points.T) if callable(target) else target
     truth = as_vector(target, "target")
     check_same_rows(x_test if hasattr(x_test, "iloc") else points, target, ("x_test", "target"))
-    degrees = np.array([check_count(d, "degree", 0) for d in as_vector(degree, "degree")])
-    lams = check_lams(lam, "lam")
-    if min(len(degrees), len(lams)) > 1:
-        raise ValueError("Give a list for degree or for lam, and one number for the other.")
-    degrees, lams = (np.array(values) for values in np.broadcast_arrays(degrees, lams))
+    degrees, lams = _check_models(degree, lam)
     X, X_test = (polynomial_features(v, max(degrees.max(), 1)) for v in (features.values, points))
     widths = np.array([count_monomials(variables, d) for d in degrees.tolist()])
     resamples = _resamples(len(X), B, seed)
     check_size(f"B={B}", len(widths), len(resamples), len(points))
 
     predictions = np.empty((len(widths), len(resamples), len(points)))
+    plain = (lams == 0) | (widths == 0)  # nothing is penalised
     batch = max(1, 200_000 // (X.size + X_test.size))
     for first in progress(range(0, len(resamples), batch), "Batches of refits"):
         rows, out = resamples[first : first + batch], predictions[:, first : first + batch]
-        todo = np.ones(out.shape[:2], bool)
-        if not (lams.any() and widths.all()):
-            nested, reliable = _nested_fits(X[rows], targets[rows], X_test)
-            models = np.flatnonzero(((lams == 0) | (widths == 0)) & (widths < len(nested)))
-            out[models], todo[models] = nested[widths[models]], ~reliable[widths[models]]
-        for model, b in np.argwhere(todo & (lams == 0)[:, None]):
-            fit = fit_ols(X[rows[b], : widths[model]], targets[rows[b]])
-            out[model, b] = fit.predict(X_test[:, : widths[model]])
-        for width in np.unique(widths[(lams > 0) & (widths > 0)]):
-            models = (widths == width) & (lams > 0)
+        if plain.any():
+            out[plain] = _ols_refits(X[rows], targets[rows], X_test, widths[plain])
+        for width in np.unique(widths[~plain]):
+            models = ~plain & (widths == width)
             for b, chosen in enumerate(rows):
                 path = ridge_path(X[chosen, :width], targets[chosen], lams[models])
                 out[models, b] = path.predict(X_test[:, :width])
@@ -169,6 +165,27 @@ def bias_variance(
     bias2 = np.mean((predictions.mean(axis=1) - truth) ** 2, axis=1)
     variance = predictions.var(axis=1).mean(axis=1)
     return BiasVariance(degrees, lams, bias2 + variance, bias2, variance, predictions)
+
+
+def _check_models(degree: Any, lam: Any) -> tuple[NDArray[np.int64], Array]:
+    """Return the degree and the penalty of each model."""
+    degrees = np.array([check_count(d, "degree", 0) for d in as_vector(degree, "degree")])
+    lams = check_lams(lam, "lam")
+    if min(len(degrees), len(lams)) > 1:
+        raise ValueError("Give a list for degree or for lam, and one number for the other.")
+    count = max(len(degrees), len(lams))
+    return np.resize(degrees, count), np.resize(lams, count)
+
+
+def _ols_refits(X: Array, y: Array, X_test: Array, widths: NDArray[np.int64]) -> Array:
+    """Predict from the first `width` columns of each resample in X, for each of the widths."""
+    nested, reliable = _nested_fits(X, y, X_test)
+    available = np.minimum(widths, len(nested) - 1)  # one QR gives no more fits than it has rows
+    predictions, trusted = nested[available], reliable[available] & (widths == available)[:, None]
+    for model, b in np.argwhere(~trusted):
+        width = widths[model]
+        predictions[model, b] = fit_ols(X[b, :, :width], y[b]).predict(X_test[:, :width])
+    return predictions
 
 
 def _nested_fits(X: Array, y: Array, X_test: Array) -> tuple[Array, NDArray[np.bool_]]:
@@ -197,8 +214,13 @@ def _resamples(n: int, B: Any, seed: Seed) -> NDArray[np.int64]:
     return np.random.default_rng(seed).integers(n, size=(count, n))
 
 
+def _take(X: Any, rows: NDArray[np.int64]) -> Any:
+    if isinstance(X, Mapping):
+        return {name: _take(column, rows) for name, column in X.items()}
+    return X.iloc[rows] if hasattr(X, "iloc") else np.asarray(X)[rows]
+
+
 def _percentiles(refits: Array, level: float) -> tuple[Array, Array]:
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}.")
+    check_level(level)
     low, high = np.quantile(refits, [(1 - level) / 2, (1 + level) / 2], axis=0)
     return low, high

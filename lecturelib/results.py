@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.inputs import Array, Names, match_columns
+from lecturelib.inputs import Array, Names, check_size, match_columns
 
 MAX_ROWS = 24  # a longer table shows its two ends
 
@@ -75,7 +75,7 @@ class LinearFit(Record):
 
     def table(self) -> Table:
         """Return the intercept and the coefficients as a table."""
-        terms = ["intercept", *column_labels(self.names, len(self.coef))]
+        terms = term_labels(self.names, len(self.coef))
         rows = list(zip(terms, [self.intercept, *self.coef], strict=True))
         return Table(self.title, ["term", "coefficient"], rows)
 
@@ -97,8 +97,7 @@ class Path(Record):
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (k, n): like `coefs`, one row for each penalty."""
-        rows = match_columns(X, self.names, self.coefs.shape[1])
-        return self.coefs @ rows.T + self.intercepts[:, None]
+        return predict_each(X, self.coefs, self.intercepts, self.names)
 
     def table(self) -> Table:
         """Return the size of the coefficients at each penalty as a table."""
@@ -107,9 +106,16 @@ class Path(Record):
         return Table(f"{self.method} path", ["λ", "non-zero", "‖θ‖₂", "intercept"], rows)
 
 
-def column_labels(names: Names, p: int) -> Sequence[str]:
-    """Return the columns' names, or x1, x2, ... where they have none."""
-    return names or [f"x{j}" for j in range(1, p + 1)]
+def predict_each(X: Any, coefs: Array, intercepts: Array, names: Names) -> Array:
+    """Return one row of predictions for each row of `coefs`."""
+    rows = match_columns(X, names, coefs.shape[1])
+    check_size("Predicting with every fit", len(coefs), len(rows))
+    return coefs @ rows.T + intercepts[:, None]
+
+
+def term_labels(names: Names, p: int) -> tuple[str, ...]:
+    """Return "intercept" and then the columns' names, or x1, x2, ... where they have none."""
+    return "intercept", *(names or (f"x{j}" for j in range(1, p + 1)))
 
 
 def format_cell(cell: Any) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lecturelib.centring import centre, column_norms
 from lecturelib.factorise import SMALL, spectrum
@@ -54,14 +55,14 @@ class RidgeSolver:
     """Ridge on checked input."""
 
     def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
-        self.problem = centre(features, y, fit_intercept, standardize)
+        self.problem = centre(features, y, fit_intercept, standardize, decades=100)
         self.svd = spectrum(self.problem)
 
     def default_lams(self) -> Array:
         """Return penalties that reach a thousandfold past σ² at both ends, to powers of ten."""
         exponents = 2 * np.log10(self.svd.sigma) if len(self.svd.sigma) else np.zeros(1)
         top, bottom = np.ceil(exponents.max() - 1e-6) + 3, np.floor(exponents.min() + 1e-6) - 3
-        return penalty_grid(10.0 ** min(top, 300), top - bottom)
+        return penalty_grid(10.0**top, top - bottom)
 
     def path(self, lams: Array, refine: bool = True) -> Path:
         """Return θ = V diag(σ / (σ² + λ)) Uᵀy for each λ, refined where digits are at risk."""
@@ -76,11 +77,12 @@ class RidgeSolver:
                 coefs[i], intercepts[i] = problem.place(solution[1:]), solution[0]
         return Path("Ridge", lams, coefs, intercepts, problem.features.names)
 
-    def leave_one_out(self, lams: Array) -> Array:
+    def leave_one_out(self, lams: Array) -> tuple[Array, NDArray[np.bool_]]:
         """Return the error on row i of the fit to all other rows, rᵢ / (1 − Hᵢᵢ), for each λ.
 
         Numerator and denominator are each the least-squares value plus what the penalty adds,
-        which avoids subtracting nearly equal numbers when λ is small.
+        which avoids subtracting nearly equal numbers when λ is small. Also return which rows
+        are still at the mercy of rounding, and need a real refit.
         """
         U = self.svd.left_vectors()
         residual, slack = self._unpenalised(U)
@@ -93,7 +95,10 @@ class RidgeSolver:
         divisors += slack[:, None]
         perfect = slack < 1e-22
         errors[perfect], divisors[perfect] = U[perfect] @ weighted_y, U[perfect] ** 2 @ weights
-        return errors / divisors
+        # Rounding in U swamps a perfect row with almost no part in the most weighted directions.
+        doubtful = slack < 1e-14
+        doubtful[perfect] = (np.abs(U[perfect]) @ weights < 1e-5 * weights.sum(axis=0)).any(axis=1)
+        return errors / divisors, doubtful
 
     def _at_risk(self, lams: Array) -> list[int]:
         """Return the places of the λ > 0 that leave a small problem badly conditioned."""

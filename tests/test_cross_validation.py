@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import lecturelib as ll
 from lecturelib.datasets import franke
-from tests.oracles import assert_near, dependent_design, monomial_design, random_design
+from tests.oracles import assert_near, dependent_design, exact_ridge, monomial_design, random_design
 
 both = pytest.mark.parametrize("cv", [ll.ridge_cv, ll.lasso_cv])
 
@@ -130,3 +130,22 @@ def test_bad_folds_are_refused(cv, folds, message):
 def test_one_row_cannot_be_cross_validated(cv):
     with pytest.raises(ValueError, match="at least 2 rows"):
         cv([1], [1], folds="loo")
+
+
+@pytest.mark.parametrize("spread", [1e3, 1e5, 1e9])
+def test_leave_one_out_of_a_lone_category_in_mixed_units(spread):
+    X, y = random_design(0, 10, 3)
+    X, lams = np.column_stack([X / [1, spread, 1], spread * (np.arange(10) == 0)]), [0, 1e-8, 1]
+    fits = [exact_ridge(X[1:], y[1:], lam) for lam in lams]
+    exact = [(X[0] @ coef + intercept - y[0]) ** 2 for coef, intercept in fits]
+    assert_allclose(ll.ridge_cv(X, y, lams, folds="loo").fold_mse[0], exact, rtol=1e-9)
+
+
+@pytest.mark.parametrize("cv", [ll.ridge_cv, ll.lasso_cv])
+@pytest.mark.parametrize("x_unit", [1e-100, 1e100])
+@pytest.mark.parametrize("y_unit", [1e-100, 1e99])
+def test_errors_scale_with_the_units_up_to_the_limits(cv, x_unit, y_unit):
+    X, y = random_design(0)
+    plain, scaled = cv(X, y), cv(X * x_unit, y * y_unit)
+    assert_allclose(scaled.mse / y_unit**2, plain.mse)
+    assert_allclose(scaled.mse_se / y_unit**2, plain.mse_se)

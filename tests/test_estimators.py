@@ -1,14 +1,18 @@
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn import linear_model
 from sklearn.datasets import load_diabetes, load_wine
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import lecturelib as ll
 from lecturelib.estimators import OLS, Lasso, Logistic, Ridge
+
+LAMS = [0.3, 3, 30]
 
 
 @pytest.mark.parametrize("estimator", [OLS, Ridge, Lasso, Logistic])
@@ -17,22 +21,36 @@ def test_scikit_learn_accepts_the_estimator(estimator):
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
+def grid_scores(load, steps, parameter, values):
+    search = GridSearchCV(make_pipeline(StandardScaler(), *steps), {parameter: values}, cv=3)
+    return search.fit(*load(return_X_y=True, as_frame=True)).cv_results_["mean_test_score"]
+
+
 @pytest.mark.parametrize(
-    ("ours", "peer", "load", "parameter", "power"),
+    ("name", "ours", "peer"),
     [
-        (Ridge(), linear_model.Ridge(), load_diabetes, "alpha", 1),
-        (Lasso(), linear_model.Lasso(tol=1e-12, max_iter=10**5), load_diabetes, "alpha", 1),
-        (Logistic(), linear_model.LogisticRegression(tol=1e-10), load_wine, "C", -1),
+        ("ridge", Ridge(), linear_model.Ridge()),
+        ("lasso", Lasso(), linear_model.Lasso(tol=1e-12, max_iter=10**5)),
     ],
 )
-def test_grid_search_over_a_pipeline_matches_scikit_learn(ours, peer, load, parameter, power):
-    def scores(model, name, values):
-        grid = {f"{type(model).__name__.lower()}__{name}": values}
-        search = GridSearchCV(make_pipeline(StandardScaler(), model), grid, cv=3)
-        return search.fit(*load(return_X_y=True, as_frame=True)).cv_results_["mean_test_score"]
+def test_grid_search_over_a_regression_matches_scikit_learn(name, ours, peer):
+    expected = grid_scores(load_diabetes, [peer], f"{name}__alpha", LAMS)
+    assert grid_scores(load_diabetes, [ours], f"{name}__lam", LAMS) == pytest.approx(expected)
 
-    lams = np.array([0.3, 3, 30])
-    assert scores(ours, "lam", lams) == pytest.approx(scores(peer, parameter, lams**power))
+
+def test_grid_search_over_a_classifier_matches_scikit_learn():
+    # The peer's default penalty of 1 on X / √λ is a penalty of λ on X.
+    peer = FunctionTransformer(), linear_model.LogisticRegression(tol=1e-10)
+    shrink = [lambda X, lam=lam: X / np.sqrt(lam) for lam in LAMS]
+    expected = grid_scores(load_wine, peer, "functiontransformer__func", shrink)
+    assert grid_scores(load_wine, [Logistic()], "logistic__lam", LAMS) == pytest.approx(expected)
+
+
+def test_one_hot_columns_may_be_sparse():
+    model = make_pipeline(OneHotEncoder(), OLS()).fit([["a"], ["b"], ["a"]], [1, 5, 3])
+    assert model.predict([["b"], ["a"]]) == pytest.approx([5, 2])
+    with pytest.raises(ValueError, match="sparse X dense.*limit"):
+        OLS().fit(sparse.eye_array(20_000), np.ones(20_000))
 
 
 def test_options_reach_the_fit():
@@ -40,3 +58,11 @@ def test_options_reach_the_fit():
     expected = ll.fit_ridge(X, y, 1, fit_intercept=False, standardize=True).coef
     assert Ridge(fit_intercept=False, standardize=True).fit(X, y).coef_ == pytest.approx(expected)
     assert OLS(fit_intercept=False).fit(X, y).intercept_ == 0
+
+
+def test_a_table_keeps_the_name_and_precision_of_each_column():
+    x = np.array([0.1, 0.2, 0.7, 1.1])
+    table = pd.DataFrame({"a": x, "b": np.float32(3 * x)})
+    assert OLS().fit(table, 10 * x).coef_ == pytest.approx([1, 3])
+    with pytest.raises(TypeError, match="column 'town' of X holds text"):
+        OLS().fit(table.assign(town=list("ABAB")), x)

@@ -42,6 +42,8 @@ def test_one_variable_in_any_container(x):
         ([1, 2], 2.5, "whole number"),
         ([1, 2000], 100, "too large for float64"),
         ([[1, 2000]], 100, "too large for float64"),
+        ([1e-200, 2e-200], 2, "too small for float64"),
+        ([np.ones(400), np.ones(400)], 5, "400 column"),
         ([1, np.nan], 2, "x has 1 missing"),
     ],
 )

@@ -197,3 +197,46 @@ def test_huge_requests_are_refused_without_overflow():
         check_size("degree", np.int32(2**30), np.int32(4))
     with pytest.raises(ValueError, match="lams needs"):
         ll.ridge_path(np.eye(2, 1000), [1, 2], np.ones(10**6))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_sizes_that_would_overflow_or_underflow_are_refused(sign):
+    x = np.arange(1.0, 7)
+    for fit in ll.ridge_path, ll.lasso_path, ll.ridge_cv, ll.lasso_cv:
+        with pytest.raises(ValueError, match="X has values of size.*Change the units"):
+            fit(x * 1e120**sign, x)
+    for fit in ll.fit_ols, ll.bootstrap, ll.lasso_cv:
+        with pytest.raises(ValueError, match="y has values of size"):
+            fit(x, x * 1e120**sign)
+    with pytest.raises(ValueError, match="X has values of size"):
+        ll.fit_ols(x * 1e250**sign, x)
+
+
+@pytest.mark.parametrize("offset", [2**60, -(2**60), np.uint64(2**63)])
+def test_integers_that_float64_cannot_tell_apart_are_refused(offset):
+    with pytest.raises(ValueError, match="last digits.*Subtract"):
+        ll.fit_ols([int(offset) + 100 * i for i in range(4)], [1, 3, 5, 7])
+
+
+def test_timestamps_in_nanoseconds_are_ordinary():
+    t = 1_700_000_000 * 10**9 + 60 * 10**9 * np.arange(4)
+    assert_allclose(ll.fit_ols(t, [0, 60, 120, 180]).coef, [1e-9])
+
+
+def test_a_dict_of_series_keeps_its_row_labels():
+    x = pd.Series([0.0, 1, 1, 0])
+    for fit in ll.fit_ols, ll.fit_logistic:
+        with pytest.raises(ValueError, match="labelled differently"):
+            fit({"x": x}, x.sort_values())
+
+
+@pytest.mark.parametrize("cell", ["62.5 W", "about 62.5", "$5", "<0.1"])
+def test_a_number_with_a_unit_or_remark_is_not_called_a_category(cell):
+    with pytest.raises(TypeError, match="Remove any unit or remark"):
+        ll.fit_ols({"power": ["1", cell]}, [1, 2])
+
+
+def test_a_table_emptied_by_a_blank_column():
+    table = pd.read_csv(io.StringIO("x,y,\n1,2,\n3,4,")).dropna()
+    with pytest.raises(ValueError, match="remove blank columns"):
+        ll.fit_ols(table[["x"]], table["y"])

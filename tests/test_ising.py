@@ -60,8 +60,10 @@ def test_pseudolikelihood_recovers_the_bonds(K):
 
 def test_pseudolikelihood_is_one_logistic_regression_per_spin():
     s = ising.sample(ising.ring_bonds(4), 3, 101)
-    peer = LogisticRegression(C=1 / 5, fit_intercept=False, solver="newton-cholesky", tol=1e-12)
-    rows = [np.insert(peer.fit(np.delete(s, j, 1), s[:, j]).coef_, j, 0) for j in range(4)]
+    peer = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+    unit = np.sqrt(5)  # the peer's default penalty of 1 on X / √λ is a penalty of λ on X
+    coefs = [peer.fit(np.delete(s, j, 1) / unit, s[:, j]).coef_ / unit for j in range(4)]
+    rows = [np.insert(coef, j, 0) for j, coef in enumerate(coefs)]
     expected = 3 / 2 * (np.array(rows) + np.transpose(rows)) / 2
     assert ising.pseudolikelihood(s, 3, lam=5) == pytest.approx(expected)
 

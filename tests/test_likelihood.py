@@ -85,3 +85,19 @@ def test_a_far_row_on_its_right_side_changes_nothing(outlier, lam, classes):
     y = np.argmax(X[:, :1] * np.arange(classes) + rng.gumbel(size=(200, classes)), axis=1)
     fit = fit_logistic(np.r_[X, [[outlier, 0, 0]]], np.r_[y, classes - 1], lam)
     assert fit.coef == pytest.approx(fit_logistic(X, y, lam).coef, abs=1e-6)
+
+
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize("outliers", [[1e11], [-1e14], [1e7, 1e14], [1e40] * 5])
+def test_outliers_that_would_blur_the_other_rows_are_refused(outliers, lam):
+    x = np.r_[outliers, np.random.default_rng(0).normal(size=40)]
+    with pytest.raises(ValueError, match="'dose' of X has an outlier"):
+        fit_logistic({"constant": np.ones(len(x)), "dose": x}, np.arange(len(x)) % 2, lam)
+
+
+@pytest.mark.parametrize("lam", [0, 1e-12])
+def test_high_powers_dummies_and_rounded_zeros_are_not_outliers(lam):
+    rng = np.random.default_rng(0)
+    x, y, month = rng.random(600), rng.integers(2, size=600), np.arange(600)
+    X = np.column_stack([x**40, month < 20, np.sin(np.pi * month / 2)])
+    assert gradient_size(X, y, fit_logistic(X, y, lam), lam) < 1e-10

@@ -41,11 +41,11 @@ def test_three_classes_reproduce_their_frequencies():
 def test_unscaled_real_data_agree_with_scikit_learn(name, fit_intercept):
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     fit = fit_logistic(X, y, 2.0, fit_intercept=fit_intercept)
-    peer = LogisticRegression(
-        C=0.5, fit_intercept=fit_intercept, solver="newton-cholesky", tol=1e-10
-    ).fit(X, y)
-    assert fit.coef == pytest.approx(peer.coef_.squeeze(), abs=1e-6)
-    assert fit.predict_proba(X) == pytest.approx(peer.predict_proba(X), abs=1e-6)
+    unit = np.sqrt(2)  # the peer's default penalty of 1 on X / √λ is a penalty of λ on X
+    peer = LogisticRegression(fit_intercept=fit_intercept, solver="newton-cholesky", tol=1e-10)
+    peer.fit(X / unit, y)
+    assert fit.coef == pytest.approx(peer.coef_.squeeze() / unit, abs=1e-6)
+    assert fit.predict_proba(X) == pytest.approx(peer.predict_proba(X / unit), abs=1e-6)
 
 
 def test_digits_are_fitted_with_a_penalty_and_refused_without():

@@ -133,3 +133,23 @@ def test_refusals(changes, message):
 def test_a_level_in_per_cent_is_refused():
     with pytest.raises(ValueError, match="such as 0.95"):
         ll.bootstrap([1, 2, 3], [1, 2, 4], B=2).interval(level=95)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_standard_errors_scale_with_extreme_units(unit):
+    x, y = np.arange(8.0), [0, 3, 4, 5, 8, 11, 12, 13]
+    plain, scaled = (ll.bootstrap(X, y, B=20).standard_errors() for X in (x, x * unit))
+    assert scaled * unit == pytest.approx(plain)
+
+
+@pytest.mark.parametrize("fit", ["ridge", ll.ridge_path, ll.fit_logistic])
+def test_fit_must_give_one_row_of_coefficients(fit):
+    with pytest.raises(TypeError, match="fit must be a function"):
+        ll.bootstrap(range(9), [0, 1, 2] * 3, fit)
+
+
+@pytest.mark.parametrize("wrap", [list, lambda X: {"a": X[:, 0], "b": X[:, 1]}])
+def test_single_precision_survives_resampling_in_lists_and_dicts(wrap):
+    x = np.linspace(0.1, 2, 12)
+    refits = ll.bootstrap(wrap(np.float32(x[:, None] * [1, 3])), 10 * x, B=5)
+    assert refits.coefs == pytest.approx(np.tile([1, 3], (5, 1)), rel=1e-5)
