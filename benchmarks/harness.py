@@ -18,6 +18,7 @@ class Peer:
     name: str
     run: Callable[[], Any]
     floor: float | None = None
+    share: float = 1.0  # the part of the job that `run` does; its time is scaled up to the whole
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ def run_race(name: str, race: Race) -> bool:
     accurate = passed = our_error <= race.tolerance
     for peer in race.peers:
         peer_time, answer = best_time(peer.run)
+        peer_time /= peer.share
         ratio = peer_time / our_time
         fast = peer.floor is None or ratio >= peer.floor
         passed = passed and fast

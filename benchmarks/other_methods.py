@@ -64,7 +64,7 @@ def bootstrap(n: int) -> Race:
 
 
 def sampling() -> Race:
-    """The loop would take minutes for 64 chains, so it runs one, and the floor is 300/64."""
+    """Both make the same sweeps of each chain. The loop takes minutes for all, so it runs one."""
     K, T, chains, snapshots = ll.ising.square_bonds(40), 3.0, 64, 10
 
     def one_chain() -> Array:
@@ -75,7 +75,7 @@ def sampling() -> Race:
 
     return Race(
         lambda: ll.ising.sample(K, T, chains * snapshots),
-        [Peer("Python loop, only 1 of the 64 chains", one_chain, round(300 / chains, 1))],
+        [Peer("Python loop, 64 × its time for one chain", one_chain, 300, share=1 / chains)],
         "against Onsager's energy",
         lambda s: abs(ll.ising.energies(s, K).mean() / len(K) - ll.ising.onsager_energy(T)),
         0.01,
