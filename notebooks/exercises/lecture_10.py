@@ -32,6 +32,11 @@ def _(theta_0, theta_1, probability):
     return (np.log(probability) - theta_0) / theta_1
 
 
+@feature_at_probability.mistake("These are the odds. The score is their logarithm.")
+def _(theta_0, theta_1, probability):
+    return (probability / (1 - probability) - theta_0) / theta_1
+
+
 # Each large case has a confident wrong answer, on which every unsafe formula fails.
 @exercise(
     hint="As 1 − g(z) = g(−z), the label s has probability g(sz), and its loss is ln(1 + e⁻ˢᶻ). "
@@ -70,6 +75,11 @@ def _(z, s):
     return signed_log_loss(-z, s)
 
 
+@signed_log_loss.mistake("This is the mean log-probability. The loss is minus that.")
+def _(z, s):
+    return -signed_log_loss(z, s)
+
+
 @signed_log_loss.mistake("The lecture's formula is for labels 0 and 1, but these are −1 and +1.")
 def _(z, s):
     return np.mean(np.logaddexp(0, z) - s * z)
@@ -104,6 +114,11 @@ def _(X, theta):
 def _(X, theta):
     weights = 0.25 / np.cosh(X @ theta / 2) ** 2
     return 1 / np.sqrt(weights @ X**2)
+
+
+@logistic_standard_errors.mistake("The covariance is the inverse of the Hessian. Invert it first.")
+def _(X, theta):
+    return np.sqrt(0.25 / np.cosh(X @ theta / 2) ** 2 @ X**2)
 
 
 @logistic_standard_errors.mistake("The weights π(1 − π) are missing: the Hessian is XᵀWX, not XᵀX.")
@@ -143,6 +158,13 @@ def logistic_with_free_intercept(X, y, lam):
 def _(X, y, lam):
     theta = newton(np.column_stack([np.ones(len(y)), X]), y, 20, lam)[-1]
     return theta[0], theta[1:]
+
+
+@logistic_with_free_intercept.mistake(
+    "The numbers are right, but in one array. Return the pair theta[0], theta[1:]."
+)
+def _(X, y, lam):
+    return np.hstack(logistic_with_free_intercept(X, y, lam))
 
 
 @logistic_with_free_intercept.mistake(

@@ -79,6 +79,11 @@ def _(Z, labels):
     return _unshifted(Z - Z.max(), labels)
 
 
+@softmax_cross_entropy.mistake("This averages over the classes too. Divide the sum by n, not nm.")
+def _(Z, labels):
+    return softmax_cross_entropy(Z, labels) / Z.shape[1]
+
+
 @softmax_cross_entropy.mistake("This is the summed cross-entropy. Divide by n.")
 def _(Z, labels):
     return len(Z) * softmax_cross_entropy(Z, labels)
@@ -110,6 +115,11 @@ def _(Pi, costs):
     return cheapest_class(Pi, costs.T)
 
 
+@cheapest_class.mistake("These are the least costs. Return the classes that have them: argmin.")
+def _(Pi, costs):
+    return np.min(Pi @ costs, axis=1)
+
+
 @cheapest_class.mistake("This is the dearest answer. Use argmin.")
 def _(Pi, costs):
     return np.argmax(Pi @ costs, axis=1)
@@ -121,6 +131,7 @@ def _(Pi, costs):
         (np.array([1, 0, 1]), np.array([0.9, 0.8, 0.6])),
         (np.array([0, 1, 0, 1, 0]), np.array([0.1, 0.4, 0.7, 0.5, 0.3])),
         (np.array([0, 1, 0, 1, 0]), np.array([0.5, 0.5, 0.5, 0.8, 0.2])),
+        (np.array([0, 1, 1]), np.array([0.9, 0.5, 0.5])),
     ],
 )
 def average_precision(y, scores):
@@ -132,9 +143,24 @@ def _(y, scores):
     return np.mean([np.mean(y[scores >= t]) for t in scores])
 
 
+def _one_at_a_time(ranked):
+    return np.mean((np.cumsum(ranked) / np.arange(1, len(ranked) + 1))[ranked == 1])
+
+
 @average_precision.mistake(
     "Sorting has split a tie. A threshold calls all the rows with that score positive together."
 )
 def _(y, scores):
-    ranked = y[np.argsort(-scores, kind="stable")]
-    return np.mean((np.cumsum(ranked) / np.arange(1, len(y) + 1))[ranked == 1])
+    return _one_at_a_time(y[np.argsort(-scores, kind="stable")])
+
+
+@average_precision.mistake(
+    "Sorting has put a positive ahead of the rows tied with it. They all pass a threshold together."
+)
+def _(y, scores):
+    return _one_at_a_time(y[np.lexsort((-y, -scores))])
+
+
+@average_precision.mistake("The row that sets the threshold is called positive too. Use >=, not >.")
+def _(y, scores):
+    return np.mean([np.sum(y[scores > t]) / np.sum(scores > t) for t in scores[y == 1]])

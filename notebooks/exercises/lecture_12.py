@@ -4,6 +4,7 @@ import numpy as np
 
 import lecturelib as ll
 from lecturelib.classroom import exercise
+from lecturelib.textbook import log_loss
 
 PAIR = np.array([[0.0, 1.0], [1.0, 0.0]])
 TRIANGLE = np.array([[0.0, 1.0, -0.5], [1.0, 0.0, 2.0], [-0.5, 2.0, 0.0]])
@@ -38,6 +39,11 @@ def _(states, K, field):
 @energies_in_field.mistake("The sign is reversed: a satisfied bond or field lowers the energy.")
 def _(states, K, field):
     return -energies_in_field(states, K, field)
+
+
+@energies_in_field.mistake("The field has the wrong sign: a spin along it lowers the energy.")
+def _(states, K, field):
+    return energies_in_field(states, K, -field)
 
 
 # No case has T = 1 or T = 2, where a missing factor would go unnoticed.
@@ -77,6 +83,16 @@ def _(states, K, T):
     return np.mean(np.logaddexp(0, -2 / T * states @ K))
 
 
+@pseudo_log_loss.mistake("This sums over the spins of a snapshot. Divide by L as well as by n.")
+def _(states, K, T):
+    return len(K) * pseudo_log_loss(states, K, T)
+
+
+@pseudo_log_loss.mistake("log_loss takes labels of 0 and 1. Convert the spins with (s + 1) / 2.")
+def _(states, K, T):
+    return log_loss(2 / T * states @ K, states) / states.size
+
+
 @pseudo_log_loss.mistake("This is the sum. Divide by the number of entries, nL.")
 def _(states, K, T):
     return states.size * pseudo_log_loss(states, K, T)
@@ -108,6 +124,13 @@ def _(states, T):
 )
 def _(states, T):
     return 2 * shared_ring_bond(states, T)
+
+
+@shared_ring_bond.mistake(
+    "This uses one neighbour, as a correlation does. Condition on both: the feature is their sum."
+)
+def _(states, T):
+    return T * np.arctanh(np.mean(states * np.roll(states, 1, axis=1)))
 
 
 @shared_ring_bond.mistake("An intercept stands for an external field. Pass fit_intercept=False.")
