@@ -61,8 +61,9 @@ class LogisticFit(Record):
 def fit_logistic(
     X: Any, y: Any, lam: float = 0.0, *, fit_intercept: bool = True, standardize: bool = False
 ) -> LogisticFit:
-    """Minimise the summed log-loss + (λ/2)‖θ‖₂², as `LogisticRegression(C=1/lam)` does.
+    """Minimise the summed log-loss + (λ/2)‖θ‖₂², as scikit-learn's `LogisticRegression` does.
 
+    It takes the penalty as `C=1/lam` or, from version 1.10, as `alpha=lam`.
     The labels y may be numbers, booleans or text; more than two classes are fitted by softmax.
     At `lam=0` separable classes have no best fit and are refused, and dependent columns get the
     θ of least norm. `standardize` is as in `fit_ridge`.

@@ -5,7 +5,6 @@ import inspect
 import runpy
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib.classroom.command import installed_lectures
-from lecturelib.classroom.source import show_source
+from lecturelib.classroom.source import describe_error, show_source, source_file
 
 Function = Callable[..., Any]
 
@@ -53,7 +52,7 @@ class Exercise:
                 rows = [*zip(names, case, strict=False), ("expected", expected)]
                 lines = [f"Wrong: {name} fails on this input."]
                 lines += [f"  {label} = {_shown(value)}" for label, value in rows]
-                lines += [_complaint(actual), *self._likely_mistake(outcomes)]
+                lines += [_complaint(attempt, actual), *self._likely_mistake(outcomes)]
                 return "\n".join(lines)
         return f"Right: {name} passes all {len(self.cases)} cases."
 
@@ -129,7 +128,7 @@ def _find(attempt: Function) -> Exercise | None:
 def _outcomes(function: Function, cases: Sequence[tuple[Any, ...]]) -> list[Any]:
     """Return what the function gives or raises on a copy of each case, which it may change."""
     deadline, tracer = time.monotonic() + TIME_LIMIT, sys.gettrace()
-    own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    own_file = source_file(function)
 
     def watch(frame: FrameType, *_: object) -> Any:
         """Run before each of the student's lines, so that an endless loop cannot stop Run All."""
@@ -152,12 +151,9 @@ def _outcomes(function: Function, cases: Sequence[tuple[Any, ...]]) -> list[Any]
     return outcomes
 
 
-def _complaint(actual: Any) -> str:
+def _complaint(attempt: Function, actual: Any) -> str:
     if isinstance(actual, BaseException):
-        frames = traceback.extract_tb(actual.__traceback__)
-        own = [f for f in frames if f.filename == frames[min(1, len(frames) - 1)].filename]
-        place = f"\n  at line {own[-1].lineno}: {own[-1].line}" if len(frames) > 1 else ""
-        return f"  yours raised {type(actual).__name__}: {actual}{place}"
+        return f"  yours raised {describe_error(actual, attempt)}"
     if actual is None:
         return "  yours returned None. Is the return statement missing?"
     return f"  yours = {_shown(actual)}"

@@ -4,7 +4,6 @@ import base64
 import html
 import inspect
 import io
-import traceback
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -19,6 +18,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from lecturelib.classroom.frames import Frames
+from lecturelib.classroom.source import describe_error
 
 CACHED_FRAMES = 128  # for each figure, at about 80 kB a frame
 MAX_POSITIONS = 10_000
@@ -32,6 +32,7 @@ STYLE = """<style>
   font-size: 18px !important; width: auto; max-width: none; text-align: left }
 .lecturelib-slider .widget-readout { min-width: 105px; order: 1 }
 .lecturelib-slider .slider-container { order: 2; margin-right: 30px }
+.lecturelib-slider pre { color: #b00020; white-space: pre-wrap }
 </style>"""
 
 live: dict[tuple[object, str], "Explorer"] = {}
@@ -84,7 +85,8 @@ class Explorer:
         self.start = tuple(_nearest(v, defaults.get(name)) for name, v in self._choices.items())
         start = self._setting(self.start)
         ends = [start | {name: v[end]} for name, v in self._choices.items() for end in (0, -1)]
-        self._frames = Frames(figure, _with_own_globals(draw), start, ends)
+        self._draw = _with_own_globals(draw)
+        self._frames = Frames(figure, self._draw, start, ends)
         self._jpeg = lru_cache(CACHED_FRAMES)(lambda position: jpeg(self.picture(position)))
 
         self.controls = [
@@ -122,12 +124,8 @@ class Explorer:
         try:
             self.image.value = self._jpeg(tuple(control.index for control in self.controls))
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
-            frames = traceback.extract_tb(error.__traceback__)
-            place = [f"line {f.lineno}: {f.line}\n" for f in frames if f.name == self.name]
-            text = f"Drawing failed.\n{''.join(place)}{type(error).__name__}: {error}"
-            message = (
-                f'<pre style="color: #b00020; white-space: pre-wrap">{html.escape(text)}</pre>'
-            )
+            text = html.escape(describe_error(error, self._draw))
+            message = f"<pre>Drawing failed. {text}</pre>"
         self.error.value = message
         self.error.layout.display = None if message else "none"
 
