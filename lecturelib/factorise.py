@@ -3,8 +3,7 @@
 The Gram matrix XᵀX (or XXᵀ) is the quick route, but it squares the condition number, so it is
 used only where that is seen to be harmless. Everything else goes through a pivoted QR.
 
-NumPy and SciPy each bring their own BLAS threads, which hinder each other when they take turns.
-So the heavy work is given to NumPy, and SciPy gets the small steps that NumPy lacks.
+The heavy work is given to NumPy, and SciPy gets the steps that NumPy lacks (see threads.py).
 """
 
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from scipy.linalg import blas, lapack
 
 from lecturelib.centring import Indices, Problem, column_norms
 from lecturelib.inputs import EPS, Array
+from lecturelib.threads import without_contention
 
 SMALL = 20_000  # below this many entries, the careful route costs next to nothing
 MAX_GRAM_CONDITION = 1e7  # leaves nine of the sixteen digits
@@ -67,6 +67,7 @@ class Factors(NamedTuple):
         return _substitute(self.R, _substitute(self.L.T, v @ self.P), transposed=True)
 
 
+@without_contention
 def spectrum(problem: Problem) -> Spectrum:
     """Return the SVD of X, with the small singular values right even in wildly mixed units."""
     X, rank = problem.X, problem.max_rank
@@ -125,6 +126,7 @@ def gram_inverse_root(problem: Problem) -> Array | None:
     return W if well_conditioned and len(W) * np.sum(noise * inverse_diagonal) < 1 else None
 
 
+@without_contention
 def compress(problem: Problem) -> tuple[Array, Array]:
     """Return a pair (X, y) with no more rows than needed, and the same XᵀX and Xᵀy."""
     X, y = problem.X, problem.y
