@@ -14,6 +14,7 @@ dependencies:
   - pillow>=10.4
   - scikit-learn>=1.6
   - scipy>=1.14
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   # For the tests
   - hypothesis>=6.120

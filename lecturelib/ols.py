@@ -10,6 +10,7 @@ from lecturelib.factorise import gram_inverse_root, is_tall, orthogonal_factors
 from lecturelib.inputs import Array, check_data, check_features, check_level
 from lecturelib.refinement import refine
 from lecturelib.results import LinearFit, Record, Table, term_labels
+from lecturelib.threads import without_contention
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -118,11 +119,16 @@ def pinv(X: Any) -> Array:
            [0.08, 0.16]])
     """
     features = check_features(X)
-    problem = centre(features, np.zeros(len(features.values)), fit_intercept=False)
+    return _pseudoinverse(centre(features, np.zeros(len(features.values)), fit_intercept=False))
+
+
+@without_contention
+def _pseudoinverse(problem: Problem) -> Array:
     factors = orthogonal_factors(problem)
     return problem.spread(factors.solve(factors.Q.T).T).T
 
 
+@without_contention
 def least_squares(problem: Problem) -> Solution:
     """Solve by Cholesky where that is safe, and otherwise by QR with refinement."""
     X, y = problem.X, problem.y

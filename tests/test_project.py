@@ -14,7 +14,7 @@ from tools.refresh import NOTEBOOKS, ROOT, refresh
 
 SOURCES = sorted((ROOT / "lecturelib").rglob("*.py"))
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BASE = {"inputs", "results", "centring", "factorise", "features", "scores", "progress"}
+BASE = {"inputs", "results", "centring", "threads", "factorise", "features", "scores", "progress"}
 CLASSROOM = {"classroom", "datasets", "estimators"}
 
 
