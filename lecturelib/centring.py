@@ -86,7 +86,7 @@ def centre(
         deviations = norms if fit_intercept else _subtract_mean(X)[2]
         np.divide(np.sqrt(n), deviations, out=factor, where=deviations > noise)
     if not varies.all():
-        X = X[:, varies]
+        X = X.compress(varies, axis=1)
         kept, mean, factor, norms, noise = (a[varies] for a in (kept, mean, factor, norms, noise))
 
     position = np.full(p, len(kept))  # dropped columns point past the end, where a zero is put
@@ -97,7 +97,8 @@ def centre(
         source, share = position[first], 1 / copies[first]
         factor = factor * np.sqrt(copies[kept])
     if (factor != 1).any():
-        X, norms, noise = X * factor, norms * factor, noise * factor
+        X = np.multiply(X, factor, out=None if X is features.values else X)  # never the user's
+        norms, noise = norms * factor, noise * factor
     centring = fit_intercept, mean, factor, float(y_mean)
     return Problem(features, targets, X, y, norms, noise, *centring, kept, source, share)
 
@@ -141,6 +142,6 @@ def _first_copies(X: Array) -> Indices:
     suspects = np.flatnonzero(first != np.arange(len(first)))
     for start in range(0, len(X), 64):  # in blocks that stay in the cache
         rows = X[start : start + 64]
-        differs = (rows[:, suspects] != rows[:, first[suspects]]).any(axis=0)
+        differs = (rows.take(suspects, axis=1) != rows.take(first[suspects], axis=1)).any(axis=0)
         first[suspects[differs]] = suspects[differs]
     return first

@@ -90,11 +90,10 @@ class RidgeSolver:
         # least squares fits perfectly, λ cancels from the ratio, which so holds at λ = 0 too.
         weights = (self._filters(lams) / self.svd.sigma).T
         weighted_y = weights * (self.problem.y @ U)[:, None]
-        errors, divisors = U @ (lams * weighted_y), U**2 @ (lams * weights)
-        errors += residual[:, None]
-        divisors += slack[:, None]
-        perfect = slack < 1e-22
-        errors[perfect], divisors[perfect] = U[perfect] @ weighted_y, U[perfect] ** 2 @ weights
+        errors, divisors, perfect = U @ weighted_y, U**2 @ weights, slack < 1e-22
+        for ratio_part, unpenalised in (errors, residual), (divisors, slack):
+            ratio_part *= np.where(perfect[:, None], 1, lams)
+            ratio_part += np.where(perfect, 0, unpenalised)[:, None]
         # Rounding in U swamps a perfect row with almost no part in the most weighted directions.
         doubtful = slack < 1e-14
         doubtful[perfect] = (np.abs(U[perfect]) @ weights < 1e-5 * weights.sum(axis=0)).any(axis=1)
