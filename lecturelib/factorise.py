@@ -197,11 +197,11 @@ def _pivoted_qr(A: Array) -> tuple[Array, Array, Indices]:
         # Pivoting is slow, so first reduce a tall A to a triangle by blocks of reflections.
         p = len(A.T)
         reflections, blocks, _ = lapack.dgeqrt(min(p, 32), A)
-        Q: Array = np.zeros(A.shape, order="F")
+        Q = np.zeros(A.shape, order="F")
         Q[:p], R, order = _pivoted_qr(np.triu(reflections[:p]))
         return lapack.dgemqrt(reflections, blocks, Q, overwrite_c=True)[0], R, order
-    Q, T, pivots = linalg.qr(A, mode="economic", pivoting=True, check_finite=False)
-    return np.asarray(Q, np.float64), np.asarray(T, np.float64), pivots.astype(np.intp)
+    basis, T, pivots = linalg.qr(A, mode="economic", pivoting=True, check_finite=False)
+    return np.asarray(basis, np.float64), np.asarray(T, np.float64), pivots.astype(np.intp)
 
 
 def _substitute(R: Array, v: Array, transposed: bool = False) -> Array:

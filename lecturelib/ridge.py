@@ -9,6 +9,7 @@ from lecturelib.centring import centre, column_norms
 from lecturelib.factorise import SMALL, spectrum
 from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
 from lecturelib.ols import least_squares
+from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Path
 
 MAX_CONDITION = 2e7  # of a penalised problem; beyond it the SVD may keep under seven digits
@@ -46,9 +47,7 @@ def ridge_path(
     """
     lams = None if lams is None else check_lams(lams)
     solver = RidgeSolver(*check_data(X, y), fit_intercept, standardize)
-    if lams is None:  # a path to draw, which does not need its last digits
-        return solver.path(solver.default_lams(), refine=False)
-    return solver.path(lams)
+    return solver.path(solver.default_lams() if lams is None else lams)
 
 
 class RidgeSolver:
@@ -72,7 +71,7 @@ class RidgeSolver:
         coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
         if not lams.all():
             coefs[lams == 0], intercepts[lams == 0], *_ = least_squares(problem)
-        for i in self._at_risk(lams) if refine else ():
+        for i in progress(self._at_risk(lams), "Refining") if refine else ():
             if (solution := self._solve_stacked(lams[i])) is not None:
                 coefs[i], intercepts[i] = problem.place(solution[1:]), solution[0]
         return Path("Ridge", lams, coefs, intercepts, problem.features.names)
@@ -100,10 +99,10 @@ class RidgeSolver:
         return errors / divisors, doubtful
 
     def _at_risk(self, lams: Array) -> list[int]:
-        """Return the places of the λ > 0 that leave a small problem badly conditioned."""
+        """Return the places of the λ > 0 that leave the problem badly conditioned."""
         (n, p), sigma = self.problem.X.shape, self.svd.sigma
-        if (n + p) * p > SMALL or self.svd.V is None:
-            return []
+        if p * p > max(n * p, SMALL) or self.svd.V is None:
+            return []  # √λ I would dwarf a wide X
         lengths = column_norms(self.problem.norms[:, None] * self.svd.V)
         condition = (lengths / np.hypot(sigma, np.sqrt(lams)[:, None])).max(axis=1, initial=0)
         return [int(i) for i in np.flatnonzero((condition > MAX_CONDITION) & (lams > 0))]

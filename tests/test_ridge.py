@@ -44,6 +44,15 @@ def test_monomials_too_large_for_the_penalty_to_tame(width, degree, intercept):
     )
 
 
+def test_many_rows_and_the_default_grid_are_refined_too():
+    X, y = monomial_design(1200, 18)
+    X *= 5.0 ** np.arange(1, 19)
+    path = ll.ridge_path(X, y)
+    exact = exact_ridge(X, y, path.lams[-1])[0]
+    assert_near(path.coefs[-1], exact, 1e-9)
+    assert_near(ll.fit_ridge(X, y, path.lams[-1]).coef, exact, 1e-9)
+
+
 def test_powers_of_the_year_against_exact_arithmetic():
     X, y = monomial_design(40, 6)
     X *= 2000.0 ** np.arange(1, 7)
