@@ -27,7 +27,7 @@ MAX_POSITIONS = 10_000
 STYLE = """<style>
 .jp-OutputArea-child:has(.lecturelib-slider) + .jp-OutputArea-child { display: none }
 .lecturelib-slider .noUi-handle { background: #0072B2 !important }
-.lecturelib-slider .widget-inline-hbox { flex: 1 1 280px; max-width: 440px }
+.lecturelib-slider .widget-slider { flex: 1 1 280px; max-width: 440px }
 .lecturelib-slider .widget-label, .lecturelib-slider .widget-readout {
   font-size: 18px !important; width: auto; max-width: none; text-align: left }
 .lecturelib-slider .widget-readout { min-width: 105px; order: 1 }

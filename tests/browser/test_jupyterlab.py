@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
-from tools.refresh import NOTEBOOKS
+from tools.refresh import NOTEBOOKS, WIDGET_VIEW
 
 RIDGE = NOTEBOOKS[2].name
 expect.set_options(timeout=PATIENCE)
@@ -83,7 +83,8 @@ def test_a_notebook_saved_by_the_student_keeps_its_pictures_with_no_kernel(lab):
     first_slider(lab, RIDGE)
     lab.command("docmanager:save")
     lab.open(RIDGE, kernel=False)
-    cell = lab.page.locator(".jp-CodeCell", has_text="model not found").first
+    dead_widget = lab.page.locator(f"[data-mime-type='{WIDGET_VIEW}']")
+    cell = lab.page.locator(".jp-CodeCell", has=dead_widget).first
     cell.scroll_into_view_if_needed()
     expect(cell.locator("img")).to_be_visible()
     assert cell.locator("img").evaluate("image => image.naturalWidth") > 500
@@ -105,6 +106,17 @@ def test_every_slide_fits_the_screen_with_its_maths_and_live_sliders(lab, path):
             sliders += 1
     assert (too_tall, broken) == ({}, [])
     assert sliders == len(lab.sliders()) > 0
+
+
+def test_the_down_key_turns_to_the_next_slide(lab):
+    lab.open(NOTEBOOKS[0].name)
+    lab.page.locator(".jp-Cell p").first.click()
+    lab.command("deck:start")
+    heading = lab.page.locator(".jp-deck-mod-visible").get_by_role("heading")
+    expect(heading).to_contain_text("Start here")
+    lab.page.keyboard.press("ArrowDown")
+    expect(heading).to_contain_text("Run a cell")
+    lab.command("deck:stop")
 
 
 def test_a_slider_moves_inside_the_deck(lab):
