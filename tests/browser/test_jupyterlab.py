@@ -1,10 +1,12 @@
 """The course in real JupyterLab, started by the `lecturelib` command."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
-from tools.refresh import NOTEBOOKS, WIDGET_VIEW
+from tools.refresh import NOTEBOOKS
 
 RIDGE = NOTEBOOKS[2].name
 expect.set_options(timeout=PATIENCE)
@@ -83,8 +85,8 @@ def test_a_notebook_saved_by_the_student_keeps_its_pictures_with_no_kernel(lab):
     first_slider(lab, RIDGE)
     lab.command("docmanager:save")
     lab.open(RIDGE, kernel=False)
-    dead_widget = lab.page.locator(f"[data-mime-type='{WIDGET_VIEW}']")
-    cell = lab.page.locator(".jp-CodeCell", has=dead_widget).first
+    dead_widget = re.compile("Loading widget|model not found")
+    cell = lab.page.locator(".jp-CodeCell", has_text=dead_widget).first
     cell.scroll_into_view_if_needed()
     expect(cell.locator("img")).to_be_visible()
     assert cell.locator("img").evaluate("image => image.naturalWidth") > 500
