@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import mpmath
 import numpy as np
 import pandas as pd
@@ -49,7 +51,9 @@ def test_unscaled_real_data_agree_with_scikit_learn(name, fit_intercept):
 
 
 def test_digits_are_fitted_with_a_penalty_and_refused_without():
-    X, y = datasets.load_digits(return_X_y=True)
+    # scikit-learn 1.9.0's load_digits uses a NumPy feature that 2.5 deprecates, so read its file.
+    table = np.loadtxt(Path(datasets.__file__).parent / "data" / "digits.csv.gz", delimiter=",")
+    X, y = table[:, :-1], table[:, -1].astype(int)
     assert gradient_size(X, y, fit_logistic(X, y, 1), 1) < 1e-12
     with pytest.raises(ValueError, match="separable"):
         fit_logistic(X, y)
