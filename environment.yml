@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - ipykernel>=6.29
   - ipywidgets>=8.1.5
-  - jupyterlab>=4.3
+  - jupyterlab>=4.5
   - matplotlib-base>=3.9.2
   - numpy>=2.0
   - pandas>=2.2.3
