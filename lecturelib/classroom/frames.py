@@ -66,6 +66,10 @@ class Frames:
         children = (a for parent in (*self._axes, self._figure) for a in parent.get_children())
         return [artist for artist in children if not isinstance(artist, Axes)]
 
+    def _moving(self) -> list[Artist]:
+        """Return the artists that are new in this frame, or have to be repainted in every one."""
+        return [a for a in self._artists() if a in self._changing or a not in self._fixed]
+
     @contextmanager
     def _drawn(self, setting: Setting) -> Iterator[list[Artist]]:
         """Call the author's function, yield what it added or changed, then clear away the new."""
@@ -83,7 +87,7 @@ class Frames:
                     "ax.plot(...) rather than plt.plot(...)."
                 )
             self._changing.update(artist for artist in self._fixed if artist.stale)
-            yield [a for a in self._artists() if a in self._changing or a not in self._fixed]
+            yield self._moving()
         finally:
             for number in set(plt.get_fignums()) - set(figures):
                 plt.close(number)
@@ -104,7 +108,7 @@ class Frames:
             and artist is not artist.axes.patch
             and any(artist.axes is area.axes and artist.zorder > area.zorder for area in areas)
         )
-        moving = [a for a in self._artists() if a in self._changing or a not in self._fixed]
+        moving = self._moving()
         if self._hidden != self._changing:
             self._keep_background(moving)
         self._canvas.restore_region(self._background)
