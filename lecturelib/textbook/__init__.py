@@ -1,0 +1,43 @@
+"""Start here: the algorithms as derived on the board, in the lectures' own letters.
+
+They are for reading: they take float arrays, check next to nothing and fit no intercept (centre
+the data, or add a column of ones). For your own data use the `fit_*` functions.
+"""
+
+from lecturelib.textbook.classification import (
+    gradient_descent,
+    log_loss,
+    logistic,
+    newton,
+    softmax,
+    softmax_descent,
+)
+from lecturelib.textbook.lasso import coordinate_descent, duality_gap, soft_threshold
+from lecturelib.textbook.least_squares import (
+    least_squares_qr,
+    normal_equations,
+    pseudoinverse,
+    ridge,
+)
+from lecturelib.textbook.monte_carlo import heat_bath_sweep
+from lecturelib.textbook.resampling import bootstrap, k_fold_errors, ridge_leave_one_out
+
+__all__ = [
+    "bootstrap",
+    "coordinate_descent",
+    "duality_gap",
+    "gradient_descent",
+    "heat_bath_sweep",
+    "k_fold_errors",
+    "least_squares_qr",
+    "log_loss",
+    "logistic",
+    "newton",
+    "normal_equations",
+    "pseudoinverse",
+    "ridge",
+    "ridge_leave_one_out",
+    "soft_threshold",
+    "softmax",
+    "softmax_descent",
+]
