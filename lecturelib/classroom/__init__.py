@@ -2,16 +2,18 @@
 
 from lecturelib.classroom.exercises import check, exercise
 from lecturelib.classroom.plots import draw_cost_contours, draw_couplings, draw_path, use_style
-from lecturelib.classroom.sliders import explore
+from lecturelib.classroom.sliders import drag, explore, show_figure
 from lecturelib.classroom.source import show_source
 
 __all__ = [
     "check",
+    "drag",
     "draw_cost_contours",
     "draw_couplings",
     "draw_path",
     "exercise",
     "explore",
+    "show_figure",
     "show_source",
     "use_style",
 ]

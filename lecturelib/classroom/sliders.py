@@ -12,8 +12,10 @@ from types import CodeType, FunctionType
 from typing import Any
 
 import ipywidgets
+import matplotlib.pyplot as plt
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -39,7 +41,22 @@ live: dict[tuple[object, str], "Explorer"] = {}
 """The sliders on show, in the order they were made."""
 
 
-def explore(figure: Figure, /, **choices: Iterable[Any]) -> Callable[[FunctionType], "Explorer"]:
+def drag(ax: Axes, x: str, y: str) -> tuple[Axes, str, str]:
+    """Tie the sliders named `x` and `y` to a position on `ax`; give the result to `explore`."""
+    return ax, x, y
+
+
+def show_figure(figure: Figure, description: str) -> None:
+    """Show a finished figure, with a text alternative that says what it shows."""
+    plt.close(figure)
+    figure.savefig(file := io.BytesIO(), format="png")
+    png = base64.b64encode(file.getvalue()).decode()
+    display({"image/png": png, "text/plain": f"<Figure: {description}>"}, raw=True)
+
+
+def explore(
+    figure: Figure, /, *points: tuple[Axes, str, str], **choices: Any
+) -> Callable[[FunctionType], "Explorer"]:
     """Decorate a function that draws on `figure`, and show it with a slider for each keyword.
 
     What is on the figure already is drawn once. The function is called on every move, and may
@@ -80,8 +97,16 @@ class Explorer:
         self.name = draw.__name__
         self.origin = _running_cell()
         self._choices = {name: _positions(name, values) for name, values in choices.items()}
+        self.shape = tuple(len(values) for values in self._choices.values())
+        labels = [
+            [f"= {key}" for key in given] if isinstance(given, dict) else _labels(values)
+            for given, values in zip(choices.values(), self._choices.values(), strict=True)
+        ]
         signature = inspect.signature(draw)
         defaults = {name: parameter.default for name, parameter in signature.parameters.items()}
+        defaults = {n: v for n, v in choices.items() if isinstance(v, bool)} | {
+            n: v for n, v in defaults.items() if v is not inspect.Parameter.empty
+        }
         self.start = tuple(_nearest(v, defaults.get(name)) for name, v in self._choices.items())
         start = self._setting(self.start)
         ends = [start | {name: v[end]} for name, v in self._choices.items() for end in (0, -1)]
@@ -90,8 +115,8 @@ class Explorer:
         self._jpeg = lru_cache(CACHED_FRAMES)(lambda position: jpeg(self.picture(position)))
 
         self.controls = [
-            ipywidgets.SelectionSlider(options=_labels(v), index=index, description=_symbol(name))
-            for (name, v), index in zip(self._choices.items(), self.start, strict=True)
+            ipywidgets.SelectionSlider(options=options, index=index, description=_symbol(name))
+            for name, options, index in zip(choices, labels, self.start, strict=True)
         ]
         self.image = ipywidgets.Image(value=self._jpeg(self.start), format="jpeg")
         self.image.layout.width = f"{figure.bbox.width:.0f}px"
@@ -168,6 +193,10 @@ def _with_own_globals(function: FunctionType) -> FunctionType:
 
 
 def _positions(name: str, values: Iterable[Any]) -> list[Any]:
+    if isinstance(values, bool):
+        return [False, True]
+    if isinstance(values, dict):
+        values = values.values()
     positions = [value for value, _ in zip(values, range(MAX_POSITIONS + 1), strict=False)]
     if not 2 <= len(positions) <= MAX_POSITIONS:
         raise ValueError(f"The slider {name} needs from 2 to {MAX_POSITIONS:,} values.")
