@@ -12,6 +12,14 @@ from lecturelib.textbook.classification import (
     softmax,
     softmax_descent,
 )
+from lecturelib.textbook.kernels import (
+    distances,
+    exponential_kernel,
+    gaussian_kernel,
+    gp_log_evidence,
+    gp_posterior,
+    kernel_ridge,
+)
 from lecturelib.textbook.lasso import coordinate_descent, duality_gap, soft_threshold
 from lecturelib.textbook.least_squares import (
     least_squares_qr,
@@ -25,10 +33,16 @@ from lecturelib.textbook.resampling import bootstrap, k_fold_errors, ridge_leave
 __all__ = [
     "bootstrap",
     "coordinate_descent",
+    "distances",
     "duality_gap",
+    "exponential_kernel",
+    "gaussian_kernel",
+    "gp_log_evidence",
+    "gp_posterior",
     "gradient_descent",
     "heat_bath_sweep",
     "k_fold_errors",
+    "kernel_ridge",
     "least_squares_qr",
     "log_loss",
     "logistic",
