@@ -5,15 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-START_PAGE = "00_start_here.ipynb"
-
-
-def installed_lectures() -> Path:
-    """Return the folder of original notebooks: inside an installed package, or beside a clone's."""
-    package = Path(__file__).resolve().parents[1]
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+from lecturelib.classroom.folders import START_PAGE, installed_lectures
 
 
 def copy_lectures(folder: Path) -> tuple[list[Path], list[Path]]:

@@ -1,29 +1,52 @@
-"""Show source code: a whole function, so that none is typed twice, or the line that failed."""
+"""Show source code: a whole definition, so that none is typed twice, or the line that failed."""
 
+import ast
 import inspect
 import linecache
+import textwrap
 import traceback
-from collections.abc import Callable
+from types import CodeType
+from typing import Any
 
 from IPython.display import display
 
 
-def show_source(function: Callable[..., object]) -> None:
-    """Display the source of `function`, without its decorators, as highlighted Python."""
-    source = inspect.getsource(function)
-    source = source[source.index(f"def {function.__name__}(") :]
+def show_source(definition: Any) -> None:
+    """Display the source of a function or class, without its decorators, or of a module."""
+    definition = inspect.unwrap(definition)
+    if inspect.ismodule(definition) or definition.__name__ == "<lambda>":
+        show_code(textwrap.dedent(inspect.getsource(definition)))
+        return
+    # Python does not know which cell defined a class, but it does know that of its methods.
+    in_cell = inspect.isclass(definition) and definition.__module__ == "__main__"
+    parts = filter(inspect.isfunction, vars(definition).values()) if in_cell else iter(())
+    written = (part for part in parts if linecache.getlines(part.__code__.co_filename))
+    lines, start = inspect.findsource(next(written, definition))
+    named = [
+        node
+        for node in ast.walk(ast.parse("".join(lines)))
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        and node.name == definition.__name__
+        and start < (node.end_lineno or 0)
+    ]
+    node = min(named, key=lambda node: node.lineno)
+    show_code(textwrap.dedent("".join(lines[node.lineno - 1 : node.end_lineno])))
+
+
+def show_code(source: str) -> None:
+    """Display `source` as highlighted Python."""
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
 
 
-def source_file(function: object) -> str | None:
-    """Return the name of the file or cell that defines `function`, if it is written in Python."""
-    return getattr(getattr(function, "__code__", None), "co_filename", None)
+def code_of(function: Any) -> CodeType | None:
+    """Return the code that a function runs, also under a decorator or `np.vectorize`."""
+    return getattr(inspect.unwrap(getattr(function, "pyfunc", function)), "__code__", None)
 
 
-def describe_error(error: BaseException, function: object) -> str:
+def describe_error(error: BaseException, function: Any) -> str:
     """Name an error, with the last line that it passed in the cell that defines `function`."""
-    file, place = source_file(function), ""
+    code, place = code_of(function), ""
     for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_filename == file:
-            place = f"\n  at line {number}: {linecache.getline(file, number).strip()}"
+        if code and frame.f_code.co_filename == code.co_filename:
+            place = f"\n  at line {number}: {linecache.getline(code.co_filename, number).strip()}"
     return f"{type(error).__name__}: {error}{place}"

@@ -1,0 +1,6 @@
+"""Exercises that check themselves. Their answers and cases are in `notebooks/exercises/`."""
+
+from lecturelib.classroom.exercises.checker import check
+from lecturelib.classroom.exercises.marking import Exercise, Finding, exercise, finding
+
+__all__ = ["Exercise", "Finding", "check", "exercise", "finding"]

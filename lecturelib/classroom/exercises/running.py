@@ -1,0 +1,64 @@
+"""Run a student's function against the clock, so that an endless loop cannot stop Run All."""
+
+import copy
+import sys
+import sysconfig
+import time
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from types import FrameType
+from typing import Any
+
+TIME_LIMIT = 10  # seconds for all the cases of one check
+LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+
+
+class _TimeUp(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+class _Clock:
+    """Looks at the time on every call, and before every line outside the installed libraries."""
+
+    def __init__(self) -> None:
+        self._deadline = time.monotonic() + TIME_LIMIT
+        self._running = False
+
+    def run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """Return what the function gives or raises."""
+        tracer, self._running = sys.gettrace(), True
+        try:
+            sys.settrace(self._watch)
+            result = function(*arguments)
+            return list(result) if isinstance(result, Iterator) else result
+        except _TimeUp as error:
+            self._running = False
+            message = f"still running after {TIME_LIMIT} s. Does a loop never end?"
+            return TimeoutError(message).with_traceback(error.__traceback__)
+        except (Exception, SystemExit) as error:
+            return error
+        finally:
+            self._running = False
+            sys.settrace(tracer)
+
+    def _watch(self, frame: FrameType, *_: object) -> Any:
+        if time.monotonic() > self._deadline:
+            raise self._time_up(frame)
+        return None if frame.f_code.co_filename.startswith(LIBRARIES) else self._watch
+
+    def _time_up(self, frame: FrameType) -> _TimeUp:
+        # Raising switches tracing off. If a bare `except:` drops the error, switch it on again.
+        error = _TimeUp()
+        weakref.finalize(error, self._resume, frame)
+        return error
+
+    def _resume(self, frame: FrameType) -> None:
+        if self._running:
+            frame.f_trace = self._watch
+            sys.settrace(self._watch)
+
+
+def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """Return what the function gives or raises on a copy of each case, which it may change."""
+    clock = _Clock()
+    return [clock.run(function, copy.deepcopy(case)) for case in cases]

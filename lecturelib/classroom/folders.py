@@ -1,0 +1,23 @@
+"""Where the lectures are: the originals, and a student's copy."""
+
+from pathlib import Path
+
+START_PAGE = "00_start_here.ipynb"
+RECORD = ".lecturelib.json"  # in a student's copy: what was put there
+
+
+def installed_lectures() -> Path:
+    """Return the folder of original notebooks: inside an installed package, or beside a clone's."""
+    package = Path(__file__).resolve().parents[1]
+    return (
+        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
+    )
+
+
+def enclosing_copy(folder: Path) -> Path | None:
+    """Return the copy of the lectures that `folder` is, or lies inside."""
+    for candidate in (folder, *folder.parents):
+        unrecorded = (candidate / START_PAGE).exists() and (candidate / "exercises").is_dir()
+        if unrecorded or (candidate / RECORD).exists():
+            return candidate
+    return None
