@@ -1,0 +1,73 @@
+"""The course's notebooks, as the tests read and run them."""
+
+import ast
+import re
+import runpy
+
+import nbformat
+import pytest
+
+from lecturelib.classroom.exercises.marking import Question
+from tools.refresh import ROOT, execute
+
+COURSE = ROOT / "notebooks"
+LECTURES = sorted(COURSE.glob("*.ipynb"))
+PROJECTS = sorted(COURSE.glob("projects/*.ipynb"))
+SOLUTIONS = sorted(COURSE.glob("solutions/*.ipynb"))
+
+
+def each(paths):
+    return pytest.mark.parametrize(
+        "path", paths, ids=lambda path: path.relative_to(COURSE).with_suffix("").as_posix()
+    )
+
+
+def cells(path, kind=None):
+    every = nbformat.read(path, as_version=4).cells
+    return [cell for cell in every if kind in (None, cell.cell_type)]
+
+
+def questions(path):
+    """The exercises and findings in the exercise file of a lecture or project."""
+    name = f"lecture_{path.name[:2]}" if path in LECTURES else f"project_{path.stem}"
+    sheet = runpy.run_path(str(COURSE / "exercises" / f"{name}.py"))
+    return {name: value for name, value in sheet.items() if isinstance(value, Question)}
+
+
+def stubs(path):
+    """The definitions of the functions that a notebook checks, by name."""
+    return {
+        node.name: node
+        for cell in cells(path, "code")
+        for node in ast.parse(cell.source).body
+        if isinstance(node, ast.FunctionDef) and f"\ncheck({node.name})" in cell.source
+    }
+
+
+def model_answer(path):
+    """The code of the investigation's model answer, and what it is said to print."""
+    (answer,) = [cell.source for cell in cells(path) if cell.id == "investigation-answer"]
+    (code,), (printed,) = (
+        re.findall(rf"^```{kind}\n(.*?)^```$", answer, re.S | re.M) for kind in ("python", "text")
+    )
+    return code, printed
+
+
+def run(sources, folder):
+    """Run pieces of code as cells in a new kernel, and return the outputs of each."""
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    nbformat.write(notebook, folder / "alone.ipynb")
+    outputs = [cell.outputs for cell in execute(folder / "alone.ipynb").cells]
+    warned = [o.text for outputs_ in outputs for o in outputs_ if o.get("name") == "stderr"]
+    assert not warned, warned
+    return outputs
+
+
+def seen(outputs):
+    """What a reader sees of a cell's outputs: the text, and a hash of each picture."""
+    parts = []
+    for output in outputs:
+        data = output.get("data", {})
+        parts += [output.get("text", ""), data.get("text/plain", "")]
+        parts += [f"picture {hash(data['image/png'])}"] if "image/png" in data else []
+    return "".join(parts)

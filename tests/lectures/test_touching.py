@@ -1,0 +1,52 @@
+"""Lectures as readers use them: alone in a folder, going back, and changing numbers."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from lecturelib.classroom.exercises.sheets import solution
+from tests.lectures.course import LECTURES, cells, each, model_answer, questions, run, seen, stubs
+
+CHANGES = Path(__file__).with_name("changes")
+
+
+def move_every_slider(path):
+    at_least = 1 if path == LECTURES[0] else 2
+    return f"__import__('tests.slider_audit').slider_audit.audit_all({at_least})"
+
+
+@each(LECTURES)
+def test_after_run_all_every_cell_slider_and_shown_answer_still_works(path, tmp_path):
+    code, sheet = cells(path, "code"), questions(path)
+    answer, printed = ("", "") if path == LECTURES[0] else model_answer(path)
+    pasted = [f"{solution(sheet[name])}\ncheck({name})" for name in stubs(path)]
+    # Backwards, so that no cell is rescued by the ones above it having just been run.
+    sources = [cell.source for cell in code]
+    outputs = run([*sources, move_every_slider(path), *sources[::-1], answer, *pasted], tmp_path)
+
+    shown = list(map(seen, outputs))
+    first, again = shown[: len(code)], shown[len(code) + 1 : 2 * len(code) + 1][::-1]
+    changed = {cell.id: (a, b) for cell, a, b in zip(code, first, again, strict=True) if a != b}
+    assert changed == {}
+    answered, *verdicts = shown[2 * len(code) + 1 :]
+    assert answered.split() == printed.split()
+    assert not answer or "Right: " in answered
+    assert [verdict for verdict in verdicts if not verdict.startswith("Right")] == []
+
+
+@pytest.mark.exhaustive
+@each(LECTURES)
+def test_the_obvious_numbers_can_be_changed(path, tmp_path):
+    saved = {cell.id: cell for cell in cells(path, "code")}
+    runs = tomllib.loads((CHANGES / f"{path.name[:2]}.toml").read_text(encoding="utf-8"))["run"]
+    assert runs
+    for changes in runs:
+        sources = {name: cell.source for name, cell in saved.items()}
+        for name, old, new in changes["edits"]:
+            assert old in sources[name], f"{name} does not hold {old!r}"
+            sources[name] = sources[name].replace(old, new, 1)
+        outputs = run([*sources.values(), move_every_slider(path)], tmp_path)
+        shown = dict(zip(sources, map(seen, outputs), strict=False))
+        assert changes["moves"]
+        assert [name for name in changes["moves"] if shown[name] == seen(saved[name].outputs)] == []
