@@ -27,11 +27,12 @@ from lecturelib.textbook.least_squares import (
     pseudoinverse,
     ridge,
 )
-from lecturelib.textbook.monte_carlo import heat_bath_sweep
+from lecturelib.textbook.monte_carlo import cluster_move, heat_bath_sweep, sparse_bonds
 from lecturelib.textbook.resampling import bootstrap, k_fold_errors, ridge_leave_one_out
 
 __all__ = [
     "bootstrap",
+    "cluster_move",
     "coordinate_descent",
     "distances",
     "duality_gap",
@@ -54,4 +55,5 @@ __all__ = [
     "soft_threshold",
     "softmax",
     "softmax_descent",
+    "sparse_bonds",
 ]
