@@ -21,3 +21,14 @@ def enclosing_copy(folder: Path) -> Path | None:
         if unrecorded or (candidate / RECORD).exists():
             return candidate
     return None
+
+
+def course_files(source: Path) -> list[str]:
+    """Name the files that students get: all but the worked solutions, hidden files and caches."""
+    names = (file.relative_to(source) for file in source.rglob("*") if file.is_file())
+    return sorted(
+        name.as_posix()
+        for name in names
+        if name.parts[0] != "solutions"
+        and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    )

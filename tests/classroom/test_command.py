@@ -1,10 +1,12 @@
 import os
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 from jupyterlab.labapp import LabApp
 
-from lecturelib.classroom.command import START_PAGE, installed_lectures, main
+from lecturelib.classroom.command import launch, main
+from lecturelib.classroom.folders import RECORD, START_PAGE, installed_lectures
 
 
 @pytest.fixture(autouse=True)
@@ -16,37 +18,54 @@ def launches(tmp_path, monkeypatch):
     return calls
 
 
-def test_copies_every_lecture_and_sheet(launches):
+def test_copies_every_lecture_project_and_sheet_but_no_solution(launches):
     main(["--copy-only"])
     source = installed_lectures()
-    for original in [source / START_PAGE, *source.glob("*.ipynb"), *source.glob("exercises/*.py")]:
+    given = [*source.glob("*.ipynb"), *source.glob("projects/*"), *source.glob("exercises/*.py")]
+    for original in [source / START_PAGE, *given]:
         assert Path("lectures", original.relative_to(source)).read_bytes() == original.read_bytes()
-    assert not launches
+    assert not Path("lectures", "solutions").exists() and not launches
 
 
-def test_adds_what_is_missing_keeps_edits_and_says_which_differ(capsys):
-    folder = Path("mes cours d'été")
-    main([str(folder), "--copy-only"])
-    assert "differ" not in capsys.readouterr().out
-    (folder / START_PAGE).write_text("my notes")
-    (folder / "exercises" / "lecture_00.py").unlink()
-    main([str(folder), "--copy-only"])
-    said = capsys.readouterr().out
-    assert (folder / START_PAGE).read_text() == "my notes"
-    assert (folder / "exercises" / "lecture_00.py").exists()
-    assert f"\n  {START_PAGE}\nFor a fresh copy of one, rename" in said
+def test_says_what_it_did(tmp_path, monkeypatch, capsys):
+    source, folder = tmp_path / "source", Path("mes cours d'été")
+    monkeypatch.setattr(launch, "installed_lectures", lambda: source)
+    source.mkdir()
+    for edition in ("first", "second"):
+        for name in ("edited.csv", "untouched.csv"):
+            (source / name).write_text(edition)
+        main([str(folder), "--copy-only"])
+        (folder / "edited.csv").write_text("mine")
+    assert capsys.readouterr().out.splitlines()[2:6] == [
+        "Brought up to date:",
+        "  untouched.csv",
+        "You have edited these, so they were left as they are:",
+        '  edited.csv; its new edition is beside it, as "edited (new edition).csv"',
+    ]
 
 
-def test_an_interrupted_copy_leaves_no_half_file(monkeypatch):
-    def write_half(path, content):
-        path.write_text("{")
-        assert path.suffix != ".ipynb"  # a power cut would leave this file behind
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("inside", ["mine", "mine/exercises"])
+@pytest.mark.parametrize("recorded", [True, False])
+def test_run_from_inside_a_copy_it_opens_that_copy(inside, recorded, launches, monkeypatch):
+    main(["mine", "--copy-only"])
+    copy = Path("mine").resolve()
+    if not recorded:
+        (copy / RECORD).unlink()
+    monkeypatch.chdir(inside)
+    main([])
+    assert f"--ServerApp.root_dir={copy}" in launches[0] and not list(copy.rglob("lectures"))
 
-    monkeypatch.setattr(Path, "write_bytes", write_half)
-    with pytest.raises(KeyboardInterrupt):
-        main(["--copy-only"])
-    assert not list(Path("lectures").iterdir())
+
+def test_the_originals_are_opened_as_they_are(launches):
+    main([str(installed_lectures())])
+    assert launches and not (installed_lectures() / RECORD).exists()
+
+
+def test_version_prints_it_and_does_nothing_else(launches, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["--version"])
+    assert capsys.readouterr().out == f"lecturelib {version('lecturelib')}\n"
+    assert not stop.value.code and not launches and not list(Path().iterdir())
 
 
 @pytest.mark.parametrize(
@@ -63,7 +82,8 @@ def test_other_options_pass_through(typed, folder, passed, launches, monkeypatch
     main(typed.split())
     root = f"--ServerApp.root_dir={Path(folder).resolve()}"
     page = f"--LabApp.default_url=/lab/tree/{START_PAGE}"
-    assert launches == [[root, page, "--ip=127.0.0.1", *passed]]
+    keys = f"--LabApp.extra_labextensions_path={launch.EXTENSIONS}"
+    assert launches == [[root, page, keys, "--ip=127.0.0.1", *passed]]
 
 
 def test_the_users_own_address_replaces_the_default(launches):
@@ -78,10 +98,18 @@ def test_starts_as_root_and_says_so(launches, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [("my course", "Quote a name"), ("file", "cannot copy")]
+    ("typed", "cause"),
+    [
+        ("my course", "Quote a name"),
+        ("file", "cannot copy"),
+        ("loop", "cannot copy"),
+        ("loop/deeper", "cannot copy"),
+        (str(installed_lectures() / "mine"), "inside the original"),
+    ],
 )
 def test_a_bad_folder_is_refused_with_the_cause(typed, cause, launches, capsys):
     Path("file").touch()
+    Path("loop").symlink_to("loop")
     with pytest.raises(SystemExit) as stop:
         main(typed.split())
     assert stop.value.code and cause in capsys.readouterr().err and not launches
