@@ -1,7 +1,7 @@
 """The one place that centres and scales the data, and maps coefficients back."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,17 @@ class Problem:
     def max_rank(self) -> int:
         """The largest rank that X can have; centring uses up one row."""
         return min(len(self.X) - self.fit_intercept, self.X.shape[1])
+
+    @property
+    def constant(self) -> NDArray[np.bool_]:
+        """Which of the user's columns were dropped, or copies of one that gets all the weight."""
+        return np.asarray(self.source == len(self.kept))
+
+    def without_rows(self) -> "Problem":
+        """Return a problem that still maps coefficients back, but keeps no data alive."""
+        features = self.features._replace(values=self.features.values[:0].copy(), index=None)
+        empty = np.empty(0)
+        return replace(self, features=features, targets=empty, X=self.X[:0].copy(), y=empty)
 
     def spread(self, coefs: Array) -> Array:
         """Map coefficients of X (along the last axis) to the user's columns and units."""

@@ -60,11 +60,11 @@ class Factors(NamedTuple):
 
     def solve(self, v: Array) -> Array:
         """Return W v. Substitution keeps the residual small, which multiplying by W would not."""
-        return self.P @ _substitute(self.L.T, _substitute(self.R, v), transposed=True)
+        return self.P @ substitute(self.L.T, substitute(self.R, v), transposed=True)
 
     def solve_transposed(self, v: Array) -> Array:
         """Return Wᵀv."""
-        return _substitute(self.R, _substitute(self.L.T, v @ self.P), transposed=True)
+        return substitute(self.R, substitute(self.L.T, v @ self.P), transposed=True)
 
 
 @without_contention
@@ -139,6 +139,13 @@ def compress(problem: Problem) -> tuple[Array, Array]:
     return R[:-1, :-1], R[:-1, -1]
 
 
+def weighted_qr(A: Array, sigma: Array) -> tuple[Array, Array, Indices]:
+    """Return Q, R and the column order of A/σ. Heavy rows go first, or they swamp the light."""
+    rows = np.argsort(sigma, kind="stable")
+    Q, R, order = _pivoted_qr(A[rows] / sigma[rows, None])
+    return Q[np.argsort(rows)], R, order
+
+
 def is_tall(X: Array) -> bool:
     """Say whether X has more rows than columns."""
     return len(X) > len(X.T)
@@ -151,7 +158,7 @@ def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> 
         # |Rₖₖ| is the distance from the earlier columns, but the QR's own sums over n rows can
         # inflate it, as they do for dummy columns. So measure that distance directly.
         columns = order[: k + 1]
-        weights = np.append(-_substitute(R[:k, :k], R[:k, k]), 1) / unit[columns]
+        weights = np.append(-substitute(R[:k, :k], R[:k, k]), 1) / unit[columns]
         rest = problem.X[:, columns] @ weights
         rest -= Q[:, :k] @ (rest @ Q[:, :k]) + problem.fit_intercept * rest.mean()
         errors = weights * problem.noise[columns]
@@ -167,7 +174,7 @@ def _mixtures(R: Array, rest: Array, norms: Array) -> Array:
     A trace of a far shorter column in a mixture would wreck the least-norm solution, so one that
     is mere rounding is left out. Rounding errors have size 1 in R and `rest`.
     """
-    rank, T = len(R), _substitute(R, rest)
+    rank, T = len(R), substitute(R, rest)
     doubt = np.sqrt(rank) * column_norms(_invert_upper(R).T)[:, None]
     half_the_digits = np.sqrt(column_norms(rest)) / column_norms(R)[:, None]
     far_shorter = 100 * norms[:rank, None] < norms[rank:]
@@ -177,7 +184,7 @@ def _mixtures(R: Array, rest: Array, norms: Array) -> Array:
         mixture = needed * T[:, j]
         if np.linalg.norm(R @ mixture - rest[:, j]) > np.sqrt(rank):
             Q, triangle = np.linalg.qr(R[:, needed])
-            mixture[needed] = _substitute(triangle, rest[:, j] @ Q)
+            mixture[needed] = substitute(triangle, rest[:, j] @ Q)
         if np.linalg.norm(R @ mixture - rest[:, j]) <= np.sqrt(rank):
             T[:, j] = mixture
     return T
@@ -204,7 +211,7 @@ def _pivoted_qr(A: Array) -> tuple[Array, Array, Indices]:
     return np.asarray(basis, np.float64), np.asarray(T, np.float64), pivots.astype(np.intp)
 
 
-def _substitute(R: Array, v: Array, transposed: bool = False) -> Array:
+def substitute(R: Array, v: Array, transposed: bool = False) -> Array:
     """Solve Rx = v, or Rᵀx = v, for an upper triangular R and one or several right-hand sides."""
     if not v.size:
         return v

@@ -1,25 +1,33 @@
 """Polynomial design matrices."""
 
+import itertools
 import math
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
 from lecturelib.inputs import Array, check_count, check_features, check_size
+from lecturelib.results import term_labels
+
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def polynomial_features(x: Any, degree: int) -> Array:
+def polynomial_features(x: Any, degree: int, *, as_frame: bool = False) -> Any:
     """Return the powers 1..degree of x as float64 columns, with no constant column.
 
     With several variables, one to a column of x, return every monomial of total degree
     1..degree. Lower degrees come first, so each design begins with those of lower degree.
+    With `as_frame`, return a DataFrame with named terms and the row labels of x.
 
     >>> polynomial_features([2, 3], 3).tolist()
     [[2.0, 4.0, 8.0], [3.0, 9.0, 27.0]]
     >>> polynomial_features([[2, 3]], 2).tolist()  # x, y, x², xy, y²
     [[2.0, 3.0, 4.0, 6.0, 9.0]]
+    >>> list(polynomial_features({"x": [2], "y": [3]}, 2, as_frame=True))
+    ['x', 'y', 'x²', 'x·y', 'y²']
     """
-    values = check_features(x, "x").values
+    values, names, _, index = check_features(x, "x")
     degree = check_count(degree, "degree")
     n, variables = values.shape
     request = f"With {variables} column(s) in x, degree={degree}"
@@ -31,9 +39,14 @@ def polynomial_features(x: Any, degree: int) -> Array:
             f"x to the power degree={degree} is too {'large' if decades.max() > 300 else 'small'} "
             "for float64; lower the degree, or scale x to about [-1, 1]."
         )
-    if variables == 1:  # a power is rounded once, a product at every factor
-        return values ** np.arange(1.0, degree + 1)
-    return _monomials(values, degree)
+    # A power is rounded once, a product at every factor.
+    X = values ** np.arange(1.0, degree + 1) if variables == 1 else _monomials(values, degree)
+    if not as_frame:
+        return X
+    import pandas as pd  # too slow to load with the package
+
+    names = names or (("x",) if variables == 1 else term_labels(None, variables)[1:])
+    return pd.DataFrame(X, index=index, columns=_term_names(names, degree), copy=False)
 
 
 def count_monomials(variables: int, degree: int) -> int:
@@ -49,3 +62,14 @@ def _monomials(values: Array, degree: int) -> Array:
         groups = [variable * np.vstack(groups[j:]) for j, variable in enumerate(values.T)]
         columns += groups
     return np.vstack(columns).T
+
+
+def _term_names(names: tuple[str, ...], degree: int) -> list[str]:
+    def power(j: int, exponent: int) -> str:
+        return names[j] + (str(exponent).translate(SUPERSCRIPTS) if exponent > 1 else "")
+
+    return [
+        "·".join(itertools.starmap(power, Counter(factors).items()))
+        for total in range(1, degree + 1)
+        for factors in itertools.combinations_with_replacement(range(len(names)), total)
+    ]

@@ -52,6 +52,23 @@ def check_data(X: Any, y: Any) -> tuple[Features, Array]:
     return features, targets
 
 
+def check_sigma(sigma: Any, features: Features, y: Any = None) -> Array:
+    """Return one positive error bar for each row, from one number or a column of them."""
+    values = as_vector(sigma, "sigma")
+    if np.ndim(sigma):
+        check_same_rows(features, sigma, ("X", "sigma"))
+        if y is not None:
+            check_same_rows(y, sigma, ("y", "sigma"))
+    if (bad := np.flatnonzero(values <= 0)).size:
+        raise ValueError(
+            f"sigma must be positive, but it is {values[bad[0]]:g}"
+            f"{_place(bad[:1]) if np.ndim(sigma) else ''}. It is the standard deviation of y: "
+            "give each measurement its real error bar, or leave out the rows that have none."
+        )
+    check_range(values, "sigma")
+    return np.broadcast_to(values, len(features.values)).copy()
+
+
 def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
     """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
     (n, labels), (other_n, other_labels) = _rows(first), _rows(second)

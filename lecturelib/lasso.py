@@ -22,7 +22,7 @@ from lecturelib.active_set import ActiveSet
 from lecturelib.centring import Problem, centre
 from lecturelib.factorise import compress
 from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
-from lecturelib.ols import Solution, least_squares
+from lecturelib.least_squares import Solution, least_squares
 from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Path
 from lecturelib.ridge import penalty_grid

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.linalg import helmert
 
 from lecturelib.centring import Indices, Problem, centre
+from lecturelib.covariance import Uncertainty
 from lecturelib.factorise import is_tall, spectrum
 from lecturelib.inputs import (
     Array,
@@ -21,6 +22,7 @@ from lecturelib.inputs import (
 )
 from lecturelib.likelihood import maximise_likelihood
 from lecturelib.results import Record, Table, format_cell, term_labels
+from lecturelib.summary import Summary
 from lecturelib.textbook import softmax
 
 
@@ -37,6 +39,7 @@ class LogisticFit(Record):
     intercept: float | Array
     classes: NDArray[Any]
     names: Names
+    _errors: tuple[Array, int] | None = None  # Wald's standard errors, and the degrees of freedom
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return the most probable label for each row of X."""
@@ -45,6 +48,20 @@ class LogisticFit(Record):
     def predict_proba(self, X: Any) -> Array:
         """Return probabilities of shape (n, classes), with columns in the order of `classes`."""
         return np.asarray(softmax(self._scores(X)))
+
+    def summary(self, level: float = 0.95) -> Summary:
+        """Return Wald's standard errors, p-values and intervals, for two classes at `lam=0`."""
+        if self._errors is None:
+            raise ValueError(
+                "summary() needs two classes and lam=0. For the spread of a penalised fit, use "
+                "bootstrap(X, y, fit_logistic, lam=...); of more classes, compare two at a time."
+            )
+        errors, dof = self._errors
+        shown = slice(-len(errors), None)  # without the intercept, if none was fitted
+        terms = term_labels(self.names, len(self.coef))[shown]
+        estimates = np.append(self.intercept, self.coef)[shown]
+        title = f"Logistic regression, log-odds of class {self.classes[1]}"
+        return Summary(title, terms, estimates, errors, level, dof)
 
     def table(self) -> Table:
         """Return the intercepts and coefficients as a table, with a column for each class."""
@@ -84,14 +101,16 @@ def fit_logistic(
 
     # Helmert's orthonormal contrasts keep ‖θ‖ and make the classes' coefficients sum to zero.
     codes = np.array([[0.0], [1.0]]) if binary else helmert(len(classes)).T
-    coef, intercept = _solve(problem, labels, codes, lam)
+    coef, intercept, errors = _solve(problem, labels, codes, lam)
     title = f"Logistic regression, λ = {format_cell(lam)}"
     if binary:
-        return LogisticFit(title, coef[1], float(intercept[1]), classes, features.names)
+        return LogisticFit(title, coef[1], float(intercept[1]), classes, features.names, errors)
     return LogisticFit(title, coef, intercept, classes, features.names)
 
 
-def _solve(problem: Problem, labels: Indices, codes: Array, lam: float) -> tuple[Array, Array]:
+def _solve(
+    problem: Problem, labels: Indices, codes: Array, lam: float
+) -> tuple[Array, Array, tuple[Array, int] | None]:
     """Return each class's coefficients and intercept, by Newton's method on well-scaled columns."""
     if is_tall(problem.X) and problem.norms.max(initial=0) < 1e5 * np.sqrt(lam):
         # The penalty alone keeps the Hessian far from singular.
@@ -114,7 +133,15 @@ def _solve(problem: Problem, labels: Indices, codes: Array, lam: float) -> tuple
     thetas = weights[:, :r] * unit
     thetas = svd.combine(thetas) if svd else thetas
     levels = weights[:, r] if problem.fit_intercept else 0
-    return problem.spread(thetas), problem.intercepts(thetas) + levels
+    errors = None
+    if svd and lam == 0 and len(codes) == 2:
+        odds = np.exp(-np.abs(A @ weights[1]))
+        root = np.linalg.inv(np.linalg.qr(A * (np.sqrt(odds) / (1 + odds))[:, None], mode="r")).T
+        uncertainty = Uncertainty.of(
+            problem, root[:, r:].sum(axis=1), svd.combine(root[:, :r] * unit)
+        )
+        errors = uncertainty.standard_errors(), n - len(root)
+    return problem.spread(thetas), problem.intercepts(thetas) + levels, errors
 
 
 def _check_outliers(problem: Problem, lam: float) -> None:

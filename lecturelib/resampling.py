@@ -19,6 +19,7 @@ from lecturelib.inputs import (
     check_lams,
     check_level,
     check_same_rows,
+    check_sigma,
     check_size,
     match_columns,
 )
@@ -108,8 +109,16 @@ def bootstrap(
         )
     # Single-precision columns keep their type, by which a fit tells rounding from signal.
     source = X if features.precision.max() > EPS else features.values
+    columns = (
+        {"sigma": check_sigma(options["sigma"], features)}
+        if options.get("sigma") is not None
+        else {}
+    )
     refits = [
-        fit(_take(source, rows), targets[rows], **options) for rows in progress(resamples, "Refits")
+        fit(
+            _take(source, rows), targets[rows], **options | {k: v[rows] for k, v in columns.items()}
+        )
+        for rows in progress(resamples, "Refits")
     ]
     coefs, intercepts = [each.coef for each in refits], [each.intercept for each in refits]
     return Bootstrap(whole, np.array(coefs), np.array(intercepts))

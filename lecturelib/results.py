@@ -3,12 +3,15 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lecturelib.inputs import Array, Names, check_size, match_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_ROWS = 24  # a longer table shows its two ends
 
@@ -20,6 +23,15 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
+    notes: Sequence[str] = ()  # sentences to show below it
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return every row, unrounded. A first column of text, such as terms, is the index."""
+        import pandas as pd  # too slow to load with the package
+
+        frame = pd.DataFrame(list(self.rows), columns=list(self.header))
+        labelled = all(isinstance(row[0], str) for row in self.rows)
+        return frame.set_index(self.header[0]) if labelled else frame
 
     def _cells(self) -> list[list[str]]:
         rows = list(self.rows)
@@ -35,7 +47,7 @@ class Table:
             "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
             for row in cells
         ]
-        return "\n".join([self.title, *lines])
+        return "\n".join([self.title, *lines, *self.notes])
 
     def _repr_html_(self) -> str:
         header, *rows = self._cells()
@@ -43,7 +55,7 @@ class Table:
         return (
             f"<p><strong>{_escape(self.title)}</strong></p>"
             f"<table><thead>{_html_row('th', header)}</thead><tbody>{body}</tbody></table>"
-        )
+        ) + "".join(f"<p>{_escape(note)}</p>" for note in self.notes)
 
 
 class Record:
@@ -52,6 +64,10 @@ class Record:
     def table(self) -> Table:
         """Return the table that is shown for this result."""
         raise NotImplementedError
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return that table as a pandas DataFrame, whole and unrounded."""
+        return self.table().to_frame()
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -68,6 +84,7 @@ class LinearFit(Record):
     coef: Array
     intercept: float
     names: Names
+    notes: tuple[str, ...] = field(default=(), kw_only=True)
 
     def predict(self, X: Any) -> Array:
         """Return one prediction per row of X, matching columns by name where they have one."""
@@ -77,7 +94,7 @@ class LinearFit(Record):
         """Return the intercept and the coefficients as a table."""
         terms = term_labels(self.names, len(self.coef))
         rows = list(zip(terms, [self.intercept, *self.coef], strict=True))
-        return Table(self.title, ["term", "coefficient"], rows)
+        return Table(self.title, ["term", "coefficient"], rows, self.notes)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lecturelib.centring import centre, column_norms
 from lecturelib.factorise import SMALL, spectrum
 from lecturelib.inputs import EPS, Array, Features, check_data, check_lam, check_lams, check_size
-from lecturelib.ols import least_squares
+from lecturelib.least_squares import least_squares
 from lecturelib.progress import progress
 from lecturelib.results import LinearFit, Path
 
