@@ -12,6 +12,16 @@ from lecturelib.textbook.classification import (
     softmax,
     softmax_descent,
 )
+from lecturelib.textbook.gradients import (
+    adagrad,
+    adam,
+    descent,
+    mini_batch,
+    momentum,
+    nesterov,
+    proximal_descent,
+    rmsprop,
+)
 from lecturelib.textbook.kernels import (
     distances,
     exponential_kernel,
@@ -31,9 +41,12 @@ from lecturelib.textbook.monte_carlo import cluster_move, heat_bath_sweep, spars
 from lecturelib.textbook.resampling import bootstrap, k_fold_errors, ridge_leave_one_out
 
 __all__ = [
+    "adagrad",
+    "adam",
     "bootstrap",
     "cluster_move",
     "coordinate_descent",
+    "descent",
     "distances",
     "duality_gap",
     "exponential_kernel",
@@ -47,11 +60,16 @@ __all__ = [
     "least_squares_qr",
     "log_loss",
     "logistic",
+    "mini_batch",
+    "momentum",
+    "nesterov",
     "newton",
     "normal_equations",
+    "proximal_descent",
     "pseudoinverse",
     "ridge",
     "ridge_leave_one_out",
+    "rmsprop",
     "soft_threshold",
     "softmax",
     "softmax_descent",
