@@ -54,9 +54,9 @@ def test_sparse_bonds_solves_each_spins_problem(seed):
     S = ll.ising.sample(random_bonds(6, rng), T, 120, seed=seed)
     rows = [np.insert(l1_logistic(np.delete(S, j, 1), S[:, j], lam), j, 0) for j in range(6)]
     exact = T / 4 * (np.array(rows) + np.transpose(rows))
-    K = textbook.sparse_bonds(S, T, lam, steps=1000)
-    assert K == pytest.approx(exact, abs=1e-5)
-    assert np.array_equal(K == 0, np.abs(exact) < 1e-9)
+    found = textbook.sparse_bonds(S, T, lam, steps=1000)
+    assert found == pytest.approx(exact, abs=1e-5)
+    assert np.array_equal(found == 0, np.abs(exact) < 1e-9)
 
 
 def test_sparse_bonds_are_all_zero_from_half_the_largest_overlap():
