@@ -5,6 +5,12 @@
   const CLICKER_KEYS = { PageDown: 1, PageUp: -1 };
   const OTHER_KEYS = { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity };
   const CONTROLS = "input, textarea, select, button, summary, [contenteditable], [role=slider]";
+  // An audience needs neither the grey behind the notebook nor the marks of the active cell.
+  const STYLE = `<style>
+    body[data-jp-deck-mode="presenting"] #main { background: var(--jp-layout-color0) }
+    .jp-Deck .jp-Notebook.jp-mod-commandMode .jp-Cell { box-shadow: none !important }
+    .jp-Deck .jp-Cell:not(:hover) .jp-Collapser { opacity: 0 }
+  </style>`;
 
   const slideType = (cell) => cell.model.getMetadata("slideshow")?.slide_type || null;
 
@@ -65,7 +71,10 @@
   const plugin = {
     id: "lecturelib-deck:keys",
     autoStart: true,
-    activate: (app) => window.addEventListener("keydown", (event) => onKey(app, event), true),
+    activate(app) {
+      document.head.insertAdjacentHTML("beforeend", STYLE);
+      window.addEventListener("keydown", (event) => onKey(app, event), true);
+    },
   };
 
   let shared;
