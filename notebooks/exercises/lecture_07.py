@@ -1,8 +1,10 @@
 """Exercises for lecture 07, on covariance, correlation and principal components."""
 
 import numpy as np
+from sklearn.datasets import load_breast_cancer
 
-from lecturelib.classroom import exercise
+import lecturelib as ll
+from lecturelib.classroom.exercises import exercise, finding
 
 
 @exercise(
@@ -180,3 +182,27 @@ def _(x, y):
 @perpendicular_line_fit.mistake("The two numbers are swapped. Return the intercept first.")
 def _(x, y):
     return perpendicular_line_fit(x, y)[::-1]
+
+
+def _concavity_r2(m, scored=slice(400, None)):
+    tumours = load_breast_cancer(as_frame=True).data
+    sizes = tumours[["mean radius", "mean perimeter", "mean area"]].to_numpy()
+    concavity = tumours["mean concavity"].to_numpy()
+    Z = (sizes - sizes[:400].mean(axis=0)) / sizes[:400].std(axis=0)
+    components = Z @ np.linalg.svd(Z[:400], full_matrices=False).Vh[:m].T
+    fit = ll.fit_ols(components[:400], concavity[:400])
+    return ll.r2(concavity[scored], fit.predict(components[scored]))
+
+
+@finding(
+    hint="Standardise with the means and standard deviations of the first 400 tumours. "
+    "pcr_path then gives the coefficients for m = 1, 2 and 3: try all three.",
+    margin=0.006,
+)
+def best_concavity_r2():
+    return max(_concavity_r2(m) for m in (1, 2, 3))
+
+
+@best_concavity_r2.mistake("This is R² without the last component. Try every m.")
+def _():
+    return _concavity_r2(1)
