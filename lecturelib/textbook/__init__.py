@@ -4,6 +4,7 @@ They are for reading: they take float arrays, check next to nothing and fit no i
 the data, or add a column of ones). For your own data use the `fit_*` functions.
 """
 
+from lecturelib.textbook.bayes import gaussian_posterior, log_evidence, maximise_evidence
 from lecturelib.textbook.classification import (
     gradient_descent,
     log_loss,
@@ -12,6 +13,7 @@ from lecturelib.textbook.classification import (
     softmax,
     softmax_descent,
 )
+from lecturelib.textbook.error_bars import chi_squared_fit, cook_distances, f_test, huber_fit
 from lecturelib.textbook.gradients import (
     adagrad,
     adam,
@@ -44,22 +46,29 @@ __all__ = [
     "adagrad",
     "adam",
     "bootstrap",
+    "chi_squared_fit",
     "cluster_move",
+    "cook_distances",
     "coordinate_descent",
     "descent",
     "distances",
     "duality_gap",
     "exponential_kernel",
+    "f_test",
     "gaussian_kernel",
+    "gaussian_posterior",
     "gp_log_evidence",
     "gp_posterior",
     "gradient_descent",
     "heat_bath_sweep",
+    "huber_fit",
     "k_fold_errors",
     "kernel_ridge",
     "least_squares_qr",
+    "log_evidence",
     "log_loss",
     "logistic",
+    "maximise_evidence",
     "mini_batch",
     "momentum",
     "nesterov",
