@@ -1,5 +1,7 @@
 """Regression with Gaussian noise and a Gaussian prior: lecture 15."""
 
+from math import sqrt
+
 import numpy as np
 
 from lecturelib.textbook.types import Array
@@ -23,10 +25,10 @@ def log_evidence(X: Array, y: Array, noise: float, tau: float) -> float:
 def maximise_evidence(X: Array, y: Array, steps: int = 100) -> tuple[float, float]:
     """Return the noise and τ at a peak of the evidence, by MacKay's iteration."""
     mu = np.linalg.svd(X, compute_uv=False) ** 2  # the eigenvalues of XᵀX
-    noise, tau = float(np.std(y)), float(np.sqrt(y @ y / np.mean(mu)))  # a generous start
+    noise, tau = float(np.std(y)), sqrt(y @ y / np.mean(mu))  # a generous start
     for _ in range(steps):
         m = gaussian_posterior(X, y, noise, tau)[0]
         gamma = np.sum(mu / (mu + noise**2 / tau**2))
-        noise = np.sqrt(np.sum((y - X @ m) ** 2) / (len(y) - gamma))
-        tau = max(np.sqrt(m @ m / gamma), 1e-9 * noise / np.sqrt(mu[0]))  # the peak may be at 0
-    return float(noise), float(tau)
+        noise = sqrt(np.sum((y - X @ m) ** 2) / (len(y) - gamma))
+        tau = max(sqrt(m @ m / gamma), 1e-9 * noise / sqrt(mu[0]))  # the peak may be at τ = 0
+    return noise, tau
