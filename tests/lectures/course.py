@@ -71,3 +71,9 @@ def seen(outputs):
         parts += [output.get("text", ""), data.get("text/plain", "")]
         parts += [f"picture {hash(data['image/png'])}"] if "image/png" in data else []
     return "".join(parts)
+
+
+def move_every_slider(path):
+    """Code that, run after a lecture's last cell, moves its sliders to both ends."""
+    at_least = 1 if path == LECTURES[0] else 2
+    return f"__import__('tests.slider_audit').slider_audit.audit_all({at_least})"

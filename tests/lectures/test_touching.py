@@ -6,14 +6,19 @@ from pathlib import Path
 import pytest
 
 from lecturelib.classroom.exercises.sheets import solution
-from tests.lectures.course import LECTURES, cells, each, model_answer, questions, run, seen, stubs
+from tests.lectures.course import (
+    LECTURES,
+    cells,
+    each,
+    model_answer,
+    move_every_slider,
+    questions,
+    run,
+    seen,
+    stubs,
+)
 
 CHANGES = Path(__file__).with_name("changes")
-
-
-def move_every_slider(path):
-    at_least = 1 if path == LECTURES[0] else 2
-    return f"__import__('tests.slider_audit').slider_audit.audit_all({at_least})"
 
 
 @each(LECTURES)
