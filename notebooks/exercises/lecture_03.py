@@ -2,8 +2,9 @@
 
 import numpy as np
 from scipy.optimize import brentq
+from sklearn.datasets import load_sample_image
 
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 
 @exercise(
@@ -187,3 +188,34 @@ def _(X, target):
 @penalty_for_degrees_of_freedom.mistake("This is √λ. The filter factor has λ in it, not λ².")
 def _(X, target):
     return np.sqrt(penalty_for_degrees_of_freedom(X, target))
+
+
+def slow_sensor():
+    """Return the investigation's sharp picture, the slow sensor's matrix, and its rounded file."""
+    photo = load_sample_image("china.jpg").mean(axis=2)
+    sharp = photo[20:340, 20:340].reshape(160, 2, 160, 2).mean(axis=(1, 3))
+    pixels = np.arange(len(sharp))
+    weights = np.tril(np.exp(-np.abs(pixels[:, None] - pixels) / 8))
+    matrix = weights / weights.sum(axis=1, keepdims=True)
+    return sharp, matrix, np.round(matrix @ sharp)
+
+
+@finding(
+    hint='Solve cameras["slow sensor"] against its rounded picture, and compare with `sharp`.',
+    tolerance=0.05,
+)
+def trail_error():
+    sharp, matrix, file = slow_sensor()
+    return np.sqrt(np.mean((np.linalg.solve(matrix, file) - sharp) ** 2))
+
+
+@trail_error.mistake("This is the error of the recorded picture. Undo the blur first.")
+def _():
+    sharp, _, file = slow_sensor()
+    return np.sqrt(np.mean((file - sharp) ** 2))
+
+
+@trail_error.mistake("This is the mean squared error. Take its square root.")
+def _():
+    sharp, matrix, file = slow_sensor()
+    return np.mean((np.linalg.solve(matrix, file) - sharp) ** 2)
