@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 THREE_SPINS = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]])
 FOUR_SPINS = np.array([[1, 1, -1, 1], [1, -1, -1, 1], [-1, 1, 1, 1], [1, 1, 1, -1], [1, 1, 1, 1]])
@@ -175,3 +175,33 @@ def _(states, energies):
 def _(states, energies):
     h, J = fit_fields_and_couplings(states, energies)
     return h, J + J.T
+
+
+def score_of_noisy_fit(n, on_training=False):
+    """Return R² for least squares on the investigation's first n readings."""
+    states = np.random.RandomState(12).choice([-1, 1], (10_000, 40))
+    readings = ll.ising.ring_energies(states[:n]) + np.random.default_rng(0).standard_normal(n)
+    X = ll.ising.pair_products(states[:n])
+    fit = ll.fit_ols(X, readings)
+    if on_training:
+        return ll.r2(readings, fit.predict(X))
+    test = states[8000:]
+    return ll.r2(ll.ising.ring_energies(test), fit.predict(ll.ising.pair_products(test)))
+
+
+@finding(
+    hint="Fit X[:781] to meter_readings[:781], and score on X[8000:]. R² has no lower limit.",
+    tolerance=0.02,
+)
+def noisy_score():
+    return score_of_noisy_fit(781)
+
+
+@noisy_score.mistake("This is the score with 600 readings. Give the one with 781.")
+def _():
+    return score_of_noisy_fit(600)
+
+
+@noisy_score.mistake("Fit the noisy readings, and score on states that the fit has not seen.")
+def _():
+    return score_of_noisy_fit(781, on_training=True)
