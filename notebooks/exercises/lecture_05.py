@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 soft_threshold = ll.textbook.soft_threshold
 
@@ -215,3 +215,27 @@ def _(X, y):
             return np.array(knots) / len(y)
         active.append(max(entries, key=entries.get))
         knots.append(entries[active[-1]])
+
+
+def reactor_limit(lam):
+    """Return the lasso's coefficients for endless readings, when all three gauges are active."""
+    covariance = np.array([[3, 0, 2], [0, 3, 2], [2, 2, 3]]) / 3
+    return np.array([1, 1, 0]) - lam * np.linalg.solve(covariance, np.ones(3))
+
+
+@finding(
+    hint="Give reactor(100_000, seed=0) to ll.fit_lasso with lam=0.1, and read .coef[2].",
+    margin=0.05,  # about four standard errors, so that any seed passes
+)
+def pressure_coefficient():
+    return reactor_limit(0.1)[2]
+
+
+@pressure_coefficient.mistake("This is the true coefficient. What does the lasso give at λ = 0.1?")
+def _():
+    return reactor_limit(0)[2]
+
+
+@pressure_coefficient.mistake("This is a feed's coefficient. The pressure is the third column.")
+def _():
+    return reactor_limit(0.1)[0]
