@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 X_ONE, Y_ONE = np.array([[0.0], [1.0], [2.0], [4.0], [7.0]]), np.array([5.0, 7.0, 6.0, 9.0, 15.0])
 X_TWO = np.array([[1.0, 20], [2, 50], [4, 10], [3, 40], [6, 30], [5, 80], [9, 60], [8, 90]])
@@ -201,3 +201,32 @@ def _(X, y, lam, first):
     return ll.mse(
         y[first:], ll.fit_ridge(X[:first], y[:first], lam, standardize=True).predict(X[first:])
     )
+
+
+def _strongest(genes, outcome):
+    standard = (genes - genes.mean(axis=0)) / genes.std(axis=0)
+    return np.argsort(np.abs(standard.T @ outcome))[-20:]
+
+
+def _left_out_r2(genes, outcome, choose):
+    predicted = []
+    for i, others in enumerate(~np.eye(len(outcome), dtype=bool)):
+        chosen = genes[:, choose(others)]
+        predicted.append(ll.fit_ridge(chosen[others], outcome[others], 10).predict(chosen)[i])
+    return ll.r2(outcome, predicted)
+
+
+@finding(
+    hint="Which steps of the recipe see the held-out patient's outcome? Loop over the patients, "
+    "repeat every step without that patient, and give the 60 predictions to ll.r2.",
+    margin=0.01,
+    cases=[(np.random.default_rng(0).normal(size=(30, 200)), np.sin(np.arange(30.0)))],
+)
+def gene_recipe_r2(genes, outcome):
+    return _left_out_r2(genes, outcome, lambda rows: _strongest(genes[rows], outcome[rows]))
+
+
+@gene_recipe_r2.mistake("The genes are chosen on all the patients. Choose them inside the loop.")
+def _(genes, outcome):
+    chosen = _strongest(genes, outcome)
+    return _left_out_r2(genes, outcome, lambda rows: chosen)
