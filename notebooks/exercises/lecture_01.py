@@ -1,8 +1,10 @@
 """Exercises for lecture 01, ordinary least squares."""
 
 import numpy as np
+from sklearn.datasets import load_diabetes
 
-from lecturelib.classroom import exercise
+import lecturelib as ll
+from lecturelib.classroom.exercises import exercise, finding
 
 LINE = np.vander([0.0, 1.0, 2.0], 2, increasing=True)
 PARABOLA = np.vander([-2.0, -1.0, 0.0, 1.0, 2.0], 3, increasing=True)
@@ -188,3 +190,32 @@ def _(X, y, X_new):
 def _(X, y, X_new):
     standard_errors = fitted_value_errors(X, y, np.eye(X.shape[1]))
     return np.sqrt(X_new**2 @ standard_errors**2)
+
+
+def coefficient_of_sex(alone=False, scaled=False):
+    patients, progression = load_diabetes(return_X_y=True, as_frame=True, scaled=scaled)
+    columns = ["sex"] if alone else ["sex", *patients.columns.drop("sex")]
+    return ll.fit_ols(patients[columns], progression).coef[0]
+
+
+@finding(
+    hint="Fit all ten features together: a coefficient is a slope with the others held fixed.",
+    tolerance=0.01,
+)
+def sex_effect():
+    return coefficient_of_sex()
+
+
+@sex_effect.mistake("This is the effect of sex alone. Hold the other nine features fixed.")
+def _():
+    return coefficient_of_sex(alone=True)
+
+
+@sex_effect.mistake("This is sex 1 minus sex 2. Give the change in going from 1 to 2.")
+def _():
+    return -coefficient_of_sex()
+
+
+@sex_effect.mistake("This is for scikit-learn's rescaled columns. Load the data with scaled=False.")
+def _():
+    return coefficient_of_sex(scaled=True)
