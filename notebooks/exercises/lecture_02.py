@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 SQUARE = np.array([[2.0, 1.0], [1.0, 2.0]])
 TALL = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
@@ -210,3 +210,30 @@ def _(X, y, t):
 def _(X, y, t):
     theta = np.linalg.lstsq(X, y)[0]
     return theta * min(1, np.sqrt(t / (theta @ theta)))
+
+
+PATIENTS, COPIES, JITTER = 20, 5000, 0.5
+
+
+# The tolerance covers the luck of the jitter, and a search on a grid of ten values to a decade.
+@finding(
+    hint="Compare the jittered fit's coefficients with each row of ll.ridge_path(...).coefs.",
+    tolerance=0.15,
+)
+def jitter_lam():
+    return PATIENTS * JITTER**2  # what the jitter adds to the diagonal of XᵀX, for each copy
+
+
+@jitter_lam.mistake("This is λ for the mean squared error. Our cost is the sum over 20 patients.")
+def _():
+    return JITTER**2
+
+
+@jitter_lam.mistake("XᵀX holds squares, so it gains the jitter's variance, not its spread.")
+def _():
+    return PATIENTS * JITTER
+
+
+@jitter_lam.mistake("This is λ for 100,000 exact copies. Fit ridge to the original 20 rows.")
+def _():
+    return COPIES * PATIENTS * JITTER**2
