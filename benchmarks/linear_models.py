@@ -16,8 +16,8 @@ from sklearn.model_selection import GridSearchCV, KFold
 
 import lecturelib as ll
 from benchmarks.harness import Peer, Race
+from lecturelib.base.types import Array
 from lecturelib.datasets import franke
-from lecturelib.inputs import Array
 from tests.oracles import duality_gap, exact_ridge, ising_design, monomial_design
 
 Data = tuple[Array, Array]

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 
 import lecturelib as ll
 from benchmarks.harness import flag, print_header, print_row
-from lecturelib.inputs import Array
+from lecturelib.base.types import Array
 
 FLOOR = 13.0
 FILIP_FLOOR = 7.5  # rounding its powers of x to float64 already changes the eighth digit

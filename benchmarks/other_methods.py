@@ -12,9 +12,9 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import lecturelib as ll
 from benchmarks.harness import Peer, Race
+from lecturelib.base.types import Array
 from lecturelib.datasets import two_bumps
-from lecturelib.inputs import Array
-from lecturelib.monte_carlo import BURN_IN, SWEEPS
+from lecturelib.ising.monte_carlo import BURN_IN, SWEEPS
 
 
 def logistic(load: Callable[[], tuple[Array, Array]], floor: float | None = None) -> Race:

@@ -1,14 +1,32 @@
-"""Linear models for the lectures: checked input, exact answers and nothing to tune."""
+"""Linear models for the lectures: checked input, exact answers and nothing to tune.
+
+To use it, start with `fit_ols(X, y)`. To read it, go in this order:
+
+1. textbook/     the algorithms as the lectures derive them, a few lines each. Start here.
+2. models/       least squares, ridge, the lasso and logistic regression, for your own data.
+3. assessment/   scores, cross-validation, the bootstrap, and bias against variance.
+
+That is an evening's reading. The rest can wait until you want it:
+
+features.py      polynomial design matrices
+ising/           the Ising model, and Monte Carlo sampling
+datasets/        the course's data
+estimators.py    the models in scikit-learn's form
+classroom/       sliders, exercises, plots and the `lecturelib` command
+numerics/        how the fits keep their digits and their speed
+base/            input checks and result tables
+"""
 
 from lecturelib import ising, textbook
-from lecturelib.cross_validation import lasso_cv, ridge_cv
+from lecturelib.assessment.bias_variance import bias_variance
+from lecturelib.assessment.bootstrap import bootstrap
+from lecturelib.assessment.cross_validation import lasso_cv, ridge_cv
+from lecturelib.assessment.scores import mse, r2
 from lecturelib.features import polynomial_features
-from lecturelib.lasso import fit_lasso, lasso_path
-from lecturelib.logistic import fit_logistic
-from lecturelib.ols import fit_ols, pinv
-from lecturelib.resampling import bias_variance, bootstrap
-from lecturelib.ridge import fit_ridge, ridge_path
-from lecturelib.scores import mse, r2
+from lecturelib.models.lasso import fit_lasso, lasso_path
+from lecturelib.models.logistic import fit_logistic
+from lecturelib.models.ols import fit_ols, pinv
+from lecturelib.models.ridge import fit_ridge, ridge_path
 
 __all__ = [
     "bias_variance",

@@ -12,11 +12,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lecturelib.inputs import Array, check_features, check_size
-from lecturelib.lasso import fit_lasso
-from lecturelib.logistic import fit_logistic
-from lecturelib.ols import fit_ols
-from lecturelib.ridge import fit_ridge
+from lecturelib.base.arguments import check_size
+from lecturelib.base.inputs import check_features, check_same_rows, named_columns
+from lecturelib.base.types import Array
+from lecturelib.models.lasso import fit_lasso
+from lecturelib.models.logistic import fit_logistic
+from lecturelib.models.ols import fit_ols
+from lecturelib.models.ridge import fit_ridge
 
 
 class _Estimator(BaseEstimator):
@@ -29,14 +31,14 @@ class _Estimator(BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit, and keep the result as `fit_`, with its `coef_` and `intercept_`."""
-        # A DataFrame goes to the solver as it is, with each column's name and precision.
-        is_frame = hasattr(X, "iloc")
-        if is_frame:
+        X = _dense(X)
+        if named_columns(X) is not None:
             check_features(X)  # unlike scikit-learn's, these errors name the column
-        array, y = validate_data(self, _dense(X), y, dtype=[np.float64, np.float32])
+        _, targets = validate_data(self, X, y)
         if isinstance(self, ClassifierMixin):
-            check_classification_targets(y)
-        self.fit_ = type(self)._solve(X if is_frame else array, y, **self.get_params())
+            check_classification_targets(targets)
+        # The solver gets the data as they came, with their labels, masks and precision.
+        self.fit_ = type(self)._solve(X, y, **self.get_params())
         self.coef_, self.intercept_ = self.fit_.coef, self.fit_.intercept
         return self
 
@@ -47,7 +49,9 @@ class _Estimator(BaseEstimator):
 
     def _check(self, X: Any) -> Any:
         check_is_fitted(self)
-        return validate_data(self, _dense(X), reset=False)
+        X = _dense(X)
+        validate_data(self, X, reset=False)
+        return X
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -55,7 +59,14 @@ class _Estimator(BaseEstimator):
         return tags
 
 
-class OLS(RegressorMixin, _Estimator):
+class _PairedScore:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R² or, for a classifier, the accuracy, if the rows of X and y belong together."""
+        check_same_rows(check_features(_dense(X)), y)
+        return float(super().score(X, y, sample_weight))  # type: ignore[misc]
+
+
+class OLS(_PairedScore, RegressorMixin, _Estimator):
     """Ordinary least squares, by `fit_ols`."""
 
     _solve = fit_ols
@@ -64,13 +75,13 @@ class OLS(RegressorMixin, _Estimator):
         self.fit_intercept = fit_intercept
 
 
-class Ridge(RegressorMixin, _Estimator):
+class Ridge(_PairedScore, RegressorMixin, _Estimator):
     """Ridge regression, by `fit_ridge`."""
 
     _solve = fit_ridge
 
 
-class Lasso(RegressorMixin, _Estimator):
+class Lasso(_PairedScore, RegressorMixin, _Estimator):
     """The lasso, by `fit_lasso`."""
 
     _solve = fit_lasso
@@ -81,7 +92,7 @@ class Lasso(RegressorMixin, _Estimator):
         return tags
 
 
-class Logistic(ClassifierMixin, _Estimator):
+class Logistic(_PairedScore, ClassifierMixin, _Estimator):
     """Logistic regression for two or more classes, by `fit_logistic`."""
 
     _solve = fit_logistic
@@ -90,6 +101,11 @@ class Logistic(ClassifierMixin, _Estimator):
     def classes_(self) -> Any:
         """The sorted labels, in the order of the columns of `predict_proba`."""
         return self.fit_.classes
+
+    def decision_function(self, X: Any) -> Array:
+        """Return the logit of the second class or, with more classes, a score for each."""
+        rows = self._check(X)
+        return np.asarray(self.fit_.logits(rows))
 
     def predict_proba(self, X: Any) -> Array:
         """Return the probability of each class, with shape (n, classes)."""

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.inputs import Array, check_count, check_features, check_size
-from lecturelib.results import term_labels
+from lecturelib.base.arguments import check_count, check_size
+from lecturelib.base.fits import term_labels
+from lecturelib.base.inputs import check_features
+from lecturelib.base.types import Array
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -29,6 +31,7 @@ def polynomial_features(x: Any, degree: int, *, as_frame: bool = False) -> Any:
     """
     values, names, _, index = check_features(x, "x")
     degree = check_count(degree, "degree")
+    _refuse_coordinates(x, *values.shape)
     n, variables = values.shape
     request = f"With {variables} column(s) in x, degree={degree}"
     check_size(request, n, count_monomials(variables, degree))
@@ -52,6 +55,18 @@ def polynomial_features(x: Any, degree: int, *, as_frame: bool = False) -> Any:
 def count_monomials(variables: int, degree: int) -> int:
     """Return the number of columns that `polynomial_features` gives."""
     return math.comb(variables + degree, degree) - 1
+
+
+def _refuse_coordinates(x: Any, n: int, variables: int) -> None:
+    """Refuse (x, y), which reads as two rows but almost surely means two columns."""
+    if not isinstance(x, list | tuple) or min(n, variables) < 2:
+        return
+    typed_out = isinstance(x[0], list | tuple)  # then likely rows, unless they are very long
+    if variables > (5 * n if typed_out else n) or (isinstance(x, tuple) and not typed_out):
+        raise ValueError(
+            f"x is a sequence of {n} sequences, which would be {n} rows of {variables} columns. "
+            "If each is a coordinate, pass np.column_stack(x); if each is a row, np.array(x)."
+        )
 
 
 def _monomials(values: Array, degree: int) -> Array:

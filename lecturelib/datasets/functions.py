@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.inputs import Array, as_numbers
+from lecturelib.base.numbers import as_numbers
+from lecturelib.base.types import Array
 
 
 def two_bumps(x: Any) -> Array:

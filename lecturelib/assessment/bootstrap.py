@@ -1,0 +1,130 @@
+"""The bootstrap: what refitting to resampled rows says about a fit's uncertainty."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lecturelib.assessment.resampling import Resampler
+from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
+from lecturelib.base.fits import LinearFit, predict_each, term_labels
+from lecturelib.base.inputs import match_columns
+from lecturelib.base.progress import progress
+from lecturelib.base.tables import Record, Table
+from lecturelib.base.types import Array, Mask, Seed
+from lecturelib.models.ols import fit_ols
+from lecturelib.numerics.centring import standard_deviations
+from lecturelib.numerics.identifiability import moved_predictions
+
+TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Bootstrap(Record):
+    """The `fit` to all rows, and its B refits: `coefs` (B, p) and `intercepts` (B,).
+
+    A resample that misses every row of a rare category says nothing about its coefficient. A few
+    such resamples are left out of its error bar. If there are many, the error bar is NaN.
+    """
+
+    fit: LinearFit
+    coefs: Array
+    intercepts: Array
+    undetermined: Mask  # (B, 1 + p): which of (θ₀, θ) each resample cannot determine
+    redrawn: int  # resamples that held only one class
+    _blind: Array  # (B, 1 + p): a change of (θ₀, θ) that each resample cannot see
+
+    def predict(self, X: Any) -> Array:
+        """Return predictions of shape (B, n), one row for each refit."""
+        return predict_each(X, self.coefs, self.intercepts, self.fit.names)
+
+    def standard_errors(self, X: Any = None) -> Array:
+        """Return the standard error of each coefficient or, given X, of each prediction."""
+        return _describe(standard_deviations, *self._samples(X))
+
+    def interval(self, X: Any = None, *, level: float = 0.95) -> tuple[Array, Array]:
+        """Return (low, high) percentiles of each coefficient or, given X, of each prediction.
+
+        The interval of a prediction is for the fitted curve; a new y scatters by the noise too.
+        """
+        check_not_a_level(X)
+        check_level(level)
+        return _percentiles(*self._samples(X), level)
+
+    def table(self) -> Table:
+        """Return the estimates, standard errors and 95% percentile intervals as a table."""
+        samples = np.column_stack([self.intercepts, self.coefs]), self.undetermined
+        terms = term_labels(self.fit.names, len(self.fit.coef))
+        columns = [self.fit.intercept, *self.fit.coef], _describe(standard_deviations, *samples)
+        rows = list(zip(terms, *columns, *_percentiles(*samples, 0.95), strict=True))
+        rows = rows if getattr(self.fit, "fit_intercept", True) else rows[1:]
+        header = ["term", "estimate", "standard error", "2.5%", "97.5%"]
+        return Table(f"Bootstrap with {len(self.coefs)} resamples", header, rows, self._notes())
+
+    def _samples(self, X: Any) -> tuple[Array, Mask]:
+        """Return the refits' coefficients or predictions, and which of them are undetermined."""
+        if X is None:
+            return self.coefs, self.undetermined[:, 1:]
+        rows = match_columns(X, self.fit.names, len(self.fit.coef))
+        return self.predict(rows), moved_predictions(self._blind, rows)
+
+    def _notes(self) -> list[str]:
+        notes = list(getattr(self.fit, "notes", ()))
+        if (share := self.undetermined.mean(axis=0).max()) > TOO_MANY:
+            notes.append(
+                f"nan: up to {share:.0%} of the resamples cannot determine such a coefficient, "
+                "because too few rows set its column apart. Use summary() of an unpenalised fit, "
+                "as in fit_ols(X, y).summary()."
+            )
+        if self.redrawn:
+            notes.append(f"{self.redrawn} resample(s) held only one class, and were drawn again.")
+        return notes
+
+
+def bootstrap(
+    X: Any,
+    y: Any,
+    fit: Callable[..., Any] = fit_ols,
+    *,
+    B: int = 1000,
+    seed: Seed = 0,
+    **options: Any,
+) -> Bootstrap:
+    """Call `fit(X, y, **options)` on B resamples of the rows, drawn with replacement.
+
+    `fit` is any `fit_*` function, as in `bootstrap(X, y, fit_ridge, lam=1)`; `fit_logistic` must
+    have two classes. `sigma` follows its row.
+    The spread of a penalised fit shows its variance but not its bias.
+
+    >>> low, high = bootstrap(range(8), [0, 3, 4, 5, 8, 11, 12, 13], B=200).interval()
+    >>> bool(low[0] < 2 < high[0])
+    True
+    """
+    B, rng = check_count(B, "B", 2), np.random.default_rng(seed)
+    data = Resampler(X, y, fit, options)
+    shape = B, 1 + len(data.whole.coef)
+    check_size(f"B={B}", *shape)
+    thetas, blind, constant = np.empty(shape), np.empty(shape), np.zeros(shape, bool)
+    for b in progress(range(B), "Refits"):
+        rows = data.draw(rng)
+        refit = data.refit(rows)
+        thetas[b, 0], thetas[b, 1:] = refit.intercept, refit.coef
+        blind[b], constant[b, 1:] = data.blind_direction(rows, refit), data.constant_columns(rows)
+    undetermined = constant | (blind != 0)
+    return Bootstrap(data.whole, thetas[:, 1:], thetas[:, 0], undetermined, data.redrawn, blind)
+
+
+def _describe(statistic: Callable[[Array], Array], samples: Array, undetermined: Mask) -> Array:
+    """Return a statistic of each column, from the refits that determine it, or NaN."""
+    result = statistic(samples)
+    for j in np.flatnonzero(undetermined.any(axis=0)):
+        lost = undetermined[:, j]
+        result[j] = np.nan if lost.mean() > TOO_MANY else statistic(samples[~lost, j, None])[0]
+    return result
+
+
+def _percentiles(samples: Array, undetermined: Mask, level: float) -> tuple[Array, Array]:
+    low, high = (partial(np.quantile, q=q, axis=0) for q in ((1 - level) / 2, (1 + level) / 2))
+    return _describe(low, samples, undetermined), _describe(high, samples, undetermined)

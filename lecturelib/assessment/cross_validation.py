@@ -1,0 +1,111 @@
+"""Choosing the penalty by cross-validation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lecturelib.assessment.folds import Folds, Solver, split_rows
+from lecturelib.base.arguments import check_lams
+from lecturelib.base.fits import LinearFit
+from lecturelib.base.inputs import Features, check_data
+from lecturelib.base.tables import Record, Table
+from lecturelib.base.types import Array, Seed
+from lecturelib.numerics.centring import standard_deviations
+from lecturelib.numerics.grids import deepen
+from lecturelib.numerics.lasso_solver import LassoSolver
+from lecturelib.numerics.ridge_solver import RidgeSolver
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class CrossValidation(Record):
+    """The held-out error at each penalty, and the model refitted on all rows at the best one."""
+
+    title: str
+    lams: Array  # (k,)
+    fold_mse: Array  # (folds, k)
+    mse: Array  # (k,), the mean over the folds
+    mse_se: Array  # (k,), the standard error of that mean; NaN from a single split
+    best_lam: float  # has the least mse
+    one_se_lam: float  # the largest λ whose mse is within one standard error of the least
+    fit: LinearFit
+
+    def table(self) -> Table:
+        """Return the two chosen penalties and their errors as a table."""
+        rows = []
+        for rule, lam in ("best", self.best_lam), ("one standard error", self.one_se_lam):
+            i = np.argmax(self.lams == lam)
+            rows.append((rule, lam, self.mse[i], self.mse_se[i]))
+        notes = self.fit.notes
+        if len(self.fold_mse) == 1:
+            notes += ("nan: one split gives no standard error, so both choices are the best λ.",)
+        return Table(self.title, ["choice", "λ", "MSE", "standard error"], rows, notes)
+
+
+def ridge_cv(
+    X: Any,
+    y: Any,
+    lams: Any = None,
+    *,
+    folds: Any = 5,
+    seed: Seed = 0,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+) -> CrossValidation:
+    """Choose λ for `fit_ridge` by cross-validation.
+
+    `folds` is a count (the rows are shuffled by `seed`), "loo" for leave-one-out, a scikit-learn
+    splitter, or a list of (train, test) row numbers. Centring and scaling are redone inside each
+    fold. Leave-one-out costs about one fit, except with `standardize`, where it takes n fits.
+    The default `lams` are those of `ridge_path`, extended while the error is still falling.
+
+    >>> ridge_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").mse.round(6)
+    array([0.74263 , 0.924644])
+    """
+    solve = partial(RidgeSolver, fit_intercept=fit_intercept, standardize=standardize)
+    return _cross_validate(solve, X, y, lams, folds, seed)
+
+
+def lasso_cv(
+    X: Any,
+    y: Any,
+    lams: Any = None,
+    *,
+    folds: Any = 5,
+    seed: Seed = 0,
+    fit_intercept: bool = True,
+    standardize: bool = False,
+) -> CrossValidation:
+    """Choose λ for `fit_lasso` by cross-validation. The options are those of `ridge_cv`.
+
+    The default `lams` are those of `lasso_path`, extended while the error is still falling.
+
+    >>> lasso_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").best_lam
+    0.0
+    """
+    solve = partial(LassoSolver, fit_intercept=fit_intercept, standardize=standardize)
+    return _cross_validate(solve, X, y, lams, folds, seed)
+
+
+def _cross_validate(
+    solve: Callable[[Features, Array], Solver], X: Any, y: Any, lams: Any, folds: Any, seed: Seed
+) -> CrossValidation:
+    features, y = check_data(X, y)
+    lams = None if lams is None else check_lams(lams)
+    data = Folds(solve, features, y, split_rows(folds, features.values, y, seed))
+    if lams is None:
+        lams, fold_mse = deepen(data.errors, data.whole.default_lams())
+    else:
+        fold_mse = data.errors(lams)
+
+    mse = fold_mse.mean(axis=0)
+    mse_se = standard_deviations(fold_mse) / np.sqrt(len(fold_mse))
+    best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
+    best_lam = float(lams[best])
+    one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max(initial=best_lam))
+    path = data.whole.path(lams[[best]])
+    scheme = "leave-one-out" if data.is_leave_one_out else f"{len(fold_mse)}-fold"
+    title = f"{path.method}, {scheme} cross-validation over {len(lams)} values of λ"
+    return CrossValidation(title, lams, fold_mse, mse, mse_se, best_lam, one_se_lam, path.fit_at(0))

@@ -1,0 +1,90 @@
+"""Divide the rows into folds, and score a solver on the rows that it did not see."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+
+from lecturelib.base.arguments import check_count, check_size
+from lecturelib.base.fits import Path
+from lecturelib.base.inputs import Features
+from lecturelib.base.progress import progress
+from lecturelib.base.types import Array, Indices, Seed
+
+Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows
+
+
+class Solver(Protocol):
+    """All that cross-validation knows of a method, set up on one set of rows."""
+
+    def default_lams(self) -> Array:
+        """Return falling penalties that suit these rows."""
+
+    def path(self, lams: Array) -> Path:
+        """Return the fit at each penalty."""
+
+    def leave_one_out(self, lams: Array) -> Array:
+        """Return the residual of each row (left out) at each λ, or NaN where it takes a refit."""
+
+
+class Folds:
+    """The data, their splits, and `solve`, which sets up a solver on any of their rows."""
+
+    def __init__(
+        self, solve: Callable[[Features, Array], Solver], X: Features, y: Array, splits: list[Split]
+    ) -> None:
+        self.solve, self.X, self.y, self.splits = solve, X, y, splits
+        self.whole = solve(X, y)
+        self.is_leave_one_out = len(splits) == len(y) and all(
+            train is None and len(test) == 1 for train, test in splits
+        )
+
+    def errors(self, lams: Array) -> Array:
+        """Return the held-out MSE of each fold (row) at each penalty (column)."""
+        held_out = [test for _, test in self.splits]
+        check_size("lams", max(len(held_out), *map(len, held_out)), len(lams))
+        if self.is_leave_one_out:
+            errors = self.whole.leave_one_out(lams)[np.concatenate(held_out)] ** 2
+        else:
+            errors = np.full((len(held_out), len(lams)), np.nan)
+        for i in progress(np.flatnonzero(np.isnan(errors).any(axis=1)), "Folds"):
+            errors[i] = self._refit(*self.splits[i], lams)
+        return errors
+
+    def _refit(self, train: Indices | None, test: Indices, lams: Array) -> Array:
+        X, y = self.X, self.y
+        train = np.delete(np.arange(len(y)), test) if train is None else train
+        path = self.solve(X._replace(values=X.values[train]), y[train]).path(lams)
+        return np.asarray(np.mean((path.predict(X.values[test]) - y[test]) ** 2, axis=1))
+
+
+def split_rows(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
+    """Return the training and held-out rows of each fold."""
+    n = len(y)
+    if n < 2:
+        raise ValueError("Cross-validation needs at least 2 rows in X, whatever the folds.")
+    if isinstance(folds, str):
+        if folds.lower() != "loo":
+            raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
+        return [(None, test) for test in np.arange(n)[:, None]]
+    if hasattr(folds, "split") or np.iterable(folds):
+        pairs = folds.split(X, y) if hasattr(folds, "split") else folds
+        if splits := [_check_split(pair, n) for pair in pairs]:
+            return splits
+        raise ValueError("folds is empty; give at least one (train, test) pair of row numbers.")
+    count = check_count(folds, "folds", minimum=2)
+    if count > n:
+        raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
+    shuffled = np.random.default_rng(seed).permutation(n)
+    return [(None, test) for test in np.array_split(shuffled, count)]
+
+
+def _check_split(pair: Any, n: int) -> Split:
+    try:
+        train, test = (np.arange(n)[rows] for rows in pair)
+    except (TypeError, ValueError, IndexError):
+        raise ValueError(f"folds must give (train, test) pairs of row numbers below {n}.") from None
+    if not (train.ndim == test.ndim == 1 and len(train) and len(test)):
+        raise ValueError("Each of the folds needs at least one training and one test row.")
+    # Keeping every training set would take n × n numbers for leave-one-out.
+    return None if np.array_equal(train, np.delete(np.arange(n), test)) else train, test

@@ -1,0 +1,78 @@
+"""Refit a model to resampled rows, and note what each resample fails to determine."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lecturelib.base.inputs import check_features, check_same_rows, check_sigma
+from lecturelib.base.numbers import as_vector
+from lecturelib.base.types import Array, Indices, Mask
+from lecturelib.numerics.identifiability import Blindness
+from lecturelib.numerics.likelihood import Separable
+
+
+class Resampler:
+    """Draws rows with replacement and refits. `whole` is the fit to the data as they are."""
+
+    def __init__(self, X: Any, y: Any, fit: Callable[..., Any], options: dict[str, Any]) -> None:
+        whole: Any = fit(X, y, **options) if callable(fit) else None
+        if np.ndim(getattr(whole, "coef", 0)) != 1:
+            raise TypeError(
+                "fit must be a function whose result has one row of coefficients, "
+                "as in bootstrap(X, y, fit_ridge, lam=1)."
+            )
+        self.whole, self.fit, self.features = whole, partial(fit, **options), check_features(X)
+        check_same_rows(self.features, y)
+        self.has_classes, self.redrawn = hasattr(whole, "classes"), 0
+        self.y = np.ravel(y) if self.has_classes else as_vector(y, "y")
+        sigma = self.fit.keywords.get("sigma")
+        self.sigma = None if sigma is None else check_sigma(sigma, self.features)
+        self.fit_intercept = getattr(whole, "fit_intercept", True)
+        # A function of the user's may build other columns, about which X says nothing.
+        self.same_columns = len(whole.coef) == self.features.values.shape[1]
+        unpenalised = self.same_columns and getattr(whole, "lam", None) == 0
+        self.blindness = Blindness(self.features, self.fit_intercept) if unpenalised else None
+
+    def draw(self, rng: np.random.Generator) -> Indices:
+        """Return n row numbers. A classifier needs both classes, so it may take several tries."""
+        while True:
+            rows = rng.integers(len(self.y), size=len(self.y))
+            if not self.has_classes or (self.y[rows] != self.y[rows[0]]).any():
+                return rows
+            self.redrawn += 1
+
+    def refit(self, rows: Indices) -> Any:
+        """Fit to these rows, each with its own error bar."""
+        error_bars = {} if self.sigma is None else {"sigma": self.sigma[rows]}
+        try:
+            refit = self.fit(self.features.take(rows), self.y[rows], **error_bars)
+        except Separable:
+            raise ValueError(
+                "The data can be fitted, but a resample of them was separable and has no best fit "
+                "at lam=0. Leaving it out would bias the interval. Use a penalty, as in "
+                "bootstrap(X, y, fit_logistic, lam=1), or fit_logistic(X, y).summary()."
+            ) from None
+        sigma: Any = getattr(self.whole, "sigma", None)
+        if sigma is not None and (refit.sigma == sigma).all() and (sigma[rows] != sigma).any():
+            raise ValueError(
+                "sigma must follow its rows, so pass it as bootstrap(X, y, sigma=...)."
+            )
+        return refit
+
+    def constant_columns(self, rows: Indices) -> Mask:
+        """Say which columns do not vary on these rows (without an intercept: are all zero)."""
+        if not self.same_columns:
+            return np.zeros(len(self.whole.coef), bool)
+        X = self.features.values[rows]
+        return np.asarray((self.fit_intercept * X[0] == X).all(axis=0))
+
+    def blind_direction(self, rows: Indices, refit: Any) -> Array:
+        """Return a change of (θ₀, θ) that these rows cannot see, or zeros.
+
+        A penalty settles every such change, so only fits without one have any.
+        """
+        if self.blindness is None or getattr(refit, "rank", None) == self.blindness.rank:
+            return np.zeros(len(refit.coef) + 1)
+        return self.blindness.direction(rows)

@@ -1,0 +1,187 @@
+"""Check a design matrix, and that the rows and columns of the data belong together."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence, Sized
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lecturelib.base.advice import missing_columns, place
+from lecturelib.base.arguments import check_range
+from lecturelib.base.numbers import as_numbers, as_vector, column_name
+from lecturelib.base.types import EPS, Array, Indices, Names
+
+Columns = list[tuple[str, Any]]
+
+
+class Features(NamedTuple):
+    """A checked design matrix."""
+
+    values: Array  # (n, p); may be the caller's own array, so never write to it
+    names: Names  # None where the input had none
+    precision: Array  # (p,), the machine epsilon of the type that each column came in
+    index: Any = None  # pandas' labels of the rows
+
+    def take(self, rows: Indices) -> Array | dict[int, NDArray[Any]]:
+        """Return these rows as input for a fit, with any coarser columns in their own type."""
+        values = self.values[rows]
+        if (self.precision == EPS).all():
+            return values
+        types = {float(np.finfo(kind).eps): kind for kind in (np.float16, np.float32, np.float64)}
+        return {j: values[:, j].astype(types[eps]) for j, eps in enumerate(self.precision)}
+
+
+def check_features(X: Any, name: str = "X") -> Features:
+    """Accept an array, list, Series, table or dict of columns; 1-D means one feature."""
+    if (columns := named_columns(X)) is not None:
+        return _check_table(columns, name)
+    names = None if (label := column_name(X)) is None else (label,)
+    values = as_numbers(X, name)
+    if values.ndim not in (1, 2):
+        raise ValueError(
+            f"{name} must have one row per observation and one column per feature, "
+            f"but its shape is {values.shape}; reshape it to (n, p)."
+        )
+    values = values.reshape(len(values), -1)
+    return Features(values, names, _precision(X, values), _rows(X)[1])
+
+
+def check_data(X: Any, y: Any) -> tuple[Features, Array]:
+    """Check a design matrix and its numeric targets, and that their rows belong together."""
+    features, targets = check_features(X), as_vector(y, "y")
+    check_same_rows(features, y)
+    check_range(np.abs(targets).max(keepdims=True), "y")
+    return features, targets
+
+
+def check_sigma(sigma: Any, features: Features, y: Any = None) -> Array:
+    """Return one positive error bar for each row, from one number or a column of them."""
+    values = as_vector(sigma, "sigma")
+    if np.ndim(sigma):
+        check_same_rows(features, sigma, ("X", "sigma"))
+        if y is not None:
+            check_same_rows(y, sigma, ("y", "sigma"))
+    if (bad := np.flatnonzero(values <= 0)).size:
+        raise ValueError(
+            f"sigma must be positive, but it is {values[bad[0]]:g}"
+            f"{place(bad[:1]) if np.ndim(sigma) else ''}. It is the standard deviation of y: "
+            "give each measurement its real error bar, or leave out the rows that have none."
+        )
+    check_range(values, "sigma")
+    return np.broadcast_to(values, len(features.values)).copy()
+
+
+def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
+    """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
+    (n, labels), (other_n, other_labels) = _rows(first), _rows(second)
+    if n != other_n:
+        raise ValueError(
+            f"{names[0]} has {n} rows but {names[1]} has {other_n}; "
+            "give both one row per observation."
+        )
+    if labels is None or other_labels is None or labels.equals(other_labels):
+        return
+    if not labels.astype(object).equals(other_labels.astype(object)):  # not just their types
+        raise ValueError(
+            f"The rows of {names[0]} and {names[1]} are labelled differently, as happens when "
+            "only one is sorted or filtered. Pair them by label with .loc, or by position with "
+            ".to_numpy()."
+        )
+
+
+def match_columns(X: Any, names: Names, p: int) -> Array:
+    """Return new rows with the p columns of a fit: by name if both have names, else in order.
+
+    With more than one feature, a flat list, a Series or a dict of numbers is a single row.
+    """
+    return match_features(X, names, p).values
+
+
+def match_features(X: Any, names: Names, p: int) -> Features:
+    """Do as `match_columns`, and keep the labels of the rows."""
+    if names is not None and hasattr(X, "iloc") and X.ndim == 1:
+        labelled = p > 1 and (X.index.inferred_type == "string" or names[0] in map(str, X.index))
+        if labelled or names[0] in X.index:
+            X = X.to_frame().T  # a row, such as table.iloc[0]
+    columns = named_columns(X)
+    if columns is None and names and column_name(X) and isinstance(X.name, str):
+        columns = [(X.name, X)]
+    if columns is not None:
+        features = _check_table(columns if names is None else _select(columns, names), "X")
+    else:
+        features = check_features([X] if np.isscalar(X) else X)
+        if p > 1 and features.values.shape == (p, 1) and np.ndim(X) == 1:
+            features = check_features(features.values.T)
+    if features.values.shape[1] != p:
+        raise ValueError(
+            f"X has {features.values.shape[1]} column(s) but the model was fitted on {p}; "
+            "build its features in the same way as for the fit."
+        )
+    return features
+
+
+def named_columns(X: Any) -> Columns | None:
+    """Return the columns of a dict or of any library's table, or None if X is neither."""
+    if isinstance(X, Mapping) or (hasattr(X, "iloc") and X.ndim == 2):
+        # Unlike other tables, these have row labels, and names that may repeat or not be text.
+        return [(str(label), column) for label, column in X.items()]
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        return [(label, X[label]) for label in X.dtype.names]
+    if isinstance(X, np.ndarray | Sequence):
+        return None
+    import narwhals  # too slow to load with the package
+
+    table = narwhals.from_native(X, pass_through=True)
+    if isinstance(table, narwhals.LazyFrame):
+        raise TypeError("This table is lazy and holds no numbers yet; call .collect() on it.")
+    if isinstance(table, narwhals.DataFrame):
+        return [(column.name, column.to_numpy()) for column in table.iter_columns()]
+    return None
+
+
+def _rows(data: Any) -> tuple[int, Any]:
+    """Return the number of rows, and their pandas labels or None."""
+    if isinstance(data, Features):
+        return len(data.values), data.index
+    has_length = isinstance(data, Sized) and np.iterable(data)
+    return len(data if has_length else np.atleast_1d(np.asarray(data))), data.index if hasattr(
+        data, "iloc"
+    ) else None
+
+
+def _check_table(table: Columns, name: str) -> Features:
+    """Convert column by column, so that each keeps its precision and an error can name it."""
+    if not table:
+        raise ValueError(f"{name} has no columns; give it at least one feature.")
+    names, columns = zip(*table, strict=True)
+    titles = [f"column {label!r} of {name}" for label in names]
+    vectors = list(map(as_vector, columns, titles))
+    first = next((j for j, column in enumerate(columns) if hasattr(column, "iloc")), 0)
+    for column, title in zip(columns, titles, strict=True):
+        check_same_rows(columns[first], column, (titles[first], title))
+    precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
+    return Features(np.array(vectors).T, names, np.concatenate(precision), _rows(columns[first])[1])
+
+
+def _precision(given: Any, values: Array) -> Array:
+    """Return each column's relative rounding error; whole numbers that fit their type have none."""
+    dtype = np.asarray(given).dtype
+    if dtype.kind != "f" or dtype.itemsize >= 8:
+        return np.full(values.shape[1], EPS)
+    eps = float(np.finfo(dtype).eps)
+    exact = ((values == values.round()) & (np.abs(values) <= 2 / eps)).all(axis=0)
+    return np.where(exact, EPS, eps)
+
+
+def _select(table: Columns, names: tuple[str, ...]) -> Columns:
+    """Pick the named columns of a table, in the order of `names`."""
+    labels = tuple(label for label, _ in table)
+    if labels == names:
+        return table
+    columns, counts = dict(table), Counter(labels) | Counter(names)
+    if missing := [name for name in names if name not in columns]:
+        raise ValueError(missing_columns(missing))
+    if repeated := [name for name in names if counts[name] > 1]:
+        raise ValueError(f"Several columns are named {repeated[0]!r}; give each its own name.")
+    return [(name, columns[name]) for name in names]

@@ -1,0 +1,11 @@
+"""Optional reading: how the fits stay exact and fast in floating-point arithmetic.
+
+Every fit:     centring, then factorise, which decides the rank; threads
+Least squares: least_squares, refinement, covariance
+Ridge:         ridge_solver, leave_one_out
+Lasso:         lasso_solver, homotopy, active_set, screening
+Logistic:      logistic_solver, newton, likelihood, separation
+Assessment:    grids, identifiability, nested_fits
+
+Each threshold is a named constant at the top of its file, with its reason.
+"""

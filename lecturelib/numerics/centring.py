@@ -1,0 +1,171 @@
+"""The one place that centres and scales the data, and maps coefficients back."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lecturelib.base.arguments import check_range
+from lecturelib.base.inputs import Features
+from lecturelib.base.types import EPS, Array, Indices, Mask
+
+SAFE_NORMS = 1e-140, 1e140  # between these, no square that matters overflows or underflows
+FAR_MEAN = 4  # a mean this many spreads from zero is rounded too coarsely to centre in one pass
+FEW_ROUNDINGS = 4 * EPS  # the relative error of a number after a few operations
+BLOCK = 64  # rows that stay in the cache together
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A regression without an intercept, constant columns or copies of a column.
+
+    Column j of X is `(features.values[:, kept[j]] - mean[j]) * factor[j]`.
+    """
+
+    features: Features  # the user's data, as given
+    targets: Array
+    X: Array
+    y: Array
+    norms: Array  # the length of each column of X
+    noise: Array  # the length of the rounding error that each column may carry
+    fit_intercept: bool
+    mean: Array
+    factor: Array
+    y_mean: float
+    kept: Indices  # the user's column behind each column of X
+    source: Indices  # the column of X behind each of the user's columns
+    share: Array  # the part of that column's coefficient which each of the user's columns gets
+
+    @property
+    def max_rank(self) -> int:
+        """The largest rank that X can have; centring uses up one row."""
+        return min(len(self.X) - self.fit_intercept, self.X.shape[1])
+
+    @property
+    def dropped(self) -> Mask:
+        """Which of the user's columns were dropped, and so get a coefficient of zero."""
+        return np.asarray(self.source == len(self.kept))
+
+    def without_rows(self) -> "Problem":
+        """Return a problem that still maps coefficients back, but keeps no data alive."""
+        features = self.features._replace(values=self.features.values[:0].copy(), index=None)
+        empty = np.empty(0)
+        return replace(self, features=features, targets=empty, X=self.X[:0].copy(), y=empty)
+
+    def spread(self, coefs: Array) -> Array:
+        """Map coefficients of X (along the last axis) to the user's columns and units."""
+        return self.place(coefs * self.factor)
+
+    def place(self, coefs: Array) -> Array:
+        """Map coefficients of the user's `kept` columns to all of the user's columns."""
+        padded = np.concatenate([coefs, np.zeros((*coefs.shape[:-1], 1))], axis=-1)
+        return padded[..., self.source] * self.share + 0.0  # adding zero turns -0.0 into 0.0
+
+    def intercepts(self, coefs: Array) -> Array:
+        """Return θ₀ = ȳ − x̄ᵀθ for coefficients of X."""
+        return self.y_mean - coefs @ (self.mean * self.factor)
+
+
+def centre(
+    features: Features,
+    targets: Array,
+    fit_intercept: bool,
+    standardize: bool = False,
+    share_copies: bool = True,
+    decades: int = 200,
+) -> Problem:
+    """Remove the intercept, constant columns and copies of a column from a regression.
+
+    With `share_copies`, m identical columns get equal coefficients. They then act as one column
+    √m times as long, with the same ‖θ‖₂. Otherwise the first gets everything.
+    Columns whose size is more than `decades` powers of ten from 1 are refused.
+    """
+    n, p = features.values.shape
+    first = _first_copies(features.values)
+    kept = np.flatnonzero(first == np.arange(p))
+    X = features.values.take(kept, axis=1) if len(kept) < p else features.values
+    precision = features.precision[kept] + EPS
+
+    y, y_mean, mean, factor = targets, 0.0, np.zeros(len(kept)), np.ones(len(kept))
+    if fit_intercept:
+        X, mean, norms = _subtract_mean(X)
+        column, (y_mean,), _ = _subtract_mean(y[:, None])
+        y = column[:, 0]
+    else:
+        norms = column_norms(X)
+    uncentred = np.hypot(norms, np.sqrt(n) * mean)
+    check_range(uncentred / np.sqrt(n), "A column of X", decades)
+    noise = precision * uncentred
+    varies = norms > noise
+    if standardize:
+        deviations = norms if fit_intercept else _subtract_mean(X)[2]
+        np.divide(np.sqrt(n), deviations, out=factor, where=deviations > noise)
+    if not varies.all():
+        X = X.compress(varies, axis=1)
+        kept, mean, factor, norms, noise = (a[varies] for a in (kept, mean, factor, norms, noise))
+
+    position = np.full(p, len(kept))  # dropped columns point past the end, where a zero is put
+    position[kept] = np.arange(len(kept))
+    source, share = position, np.ones(p)
+    if share_copies:
+        copies = np.bincount(first, minlength=p)
+        source, share = position[first], 1 / copies[first]
+        factor = factor * np.sqrt(copies[kept])
+    if (factor != 1).any():
+        X = np.multiply(X, factor, out=None if X is features.values else X)  # never the user's
+        norms, noise = norms * factor, noise * factor
+    centring = fit_intercept, mean, factor, float(y_mean)
+    return Problem(features, targets, X, y, norms, noise, *centring, kept, source, share)
+
+
+def column_norms(X: Array) -> Array:
+    """Return the length of each column, even where its squares overflow or underflow."""
+    norms: Array = np.sqrt(np.einsum("ij,ij->j", X, X))
+    extreme = ~((norms > SAFE_NORMS[0]) & (norms < SAFE_NORMS[1]))
+    if extreme.any():
+        norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
+    return norms
+
+
+def standard_deviations(samples: Array) -> Array:
+    """Return the sample standard deviation of each column, or NaN if there is only one row."""
+    return _subtract_mean(samples)[2] / math.sqrt(len(samples) - 1 or math.nan)
+
+
+def within_rounding(differences: Array, values: Array) -> bool:
+    """Say whether the differences are no larger than rounding errors in the values."""
+    return bool(np.abs(differences).max() <= FEW_ROUNDINGS * np.abs(values).max())
+
+
+def power_of_two(size: Array) -> Array:
+    """Return the next power of two above each size. Dividing by it rounds nothing."""
+    return np.ldexp(1.0, np.frexp(size)[1])
+
+
+def _subtract_mean(X: Array) -> tuple[Array, Array, Array]:
+    """Return the centred columns, their means and their lengths."""
+    mean = np.einsum("ij->j", X) / len(X)
+    centred = X - mean
+    norms = column_norms(centred)
+    if (np.abs(mean) * np.sqrt(len(X)) > FAR_MEAN * norms).any():
+        rest = np.einsum("ij->j", centred) / len(X)
+        centred -= rest
+        return centred, mean + rest, column_norms(centred)
+    return centred, mean, norms
+
+
+def _first_copies(X: Array) -> Indices:
+    """Return, for each column, the index of the first column that is identical to it."""
+    for rows in X[:BLOCK], X:  # the first rows are often enough to tell all columns apart
+        # Unlike a BLAS product, einsum rounds every column alike, so copies get the same hash.
+        hashes = np.einsum("i,ij->j", np.cos(np.arange(len(rows))), rows)
+        _, index, inverse = np.unique(hashes, return_index=True, return_inverse=True)
+        if len(index) == len(hashes):
+            return np.arange(len(hashes))
+    first = index[inverse]
+    suspects = np.flatnonzero(first != np.arange(len(first)))
+    for start in range(0, len(X), BLOCK):
+        rows = X[start : start + BLOCK]
+        differs = (rows.take(suspects, axis=1) != rows.take(first[suspects], axis=1)).any(axis=0)
+        first[suspects[differs]] = suspects[differs]
+    return first

@@ -1,0 +1,52 @@
+"""The covariance of a fit, kept as a square root so that no variance is a difference of squares."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from lecturelib.base.arguments import check_size
+from lecturelib.base.types import Array
+from lecturelib.numerics.centring import Problem, column_norms
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """The errors of the curve level + (x − mean)ᵀθ, as mixtures of k independent unit errors."""
+
+    level: Array  # (k,)
+    slopes: Array  # (k, columns of the centred problem)
+    problem: Problem  # without its rows
+
+    @classmethod
+    def of(cls, problem: Problem, level: Array, slopes: Array) -> Self:
+        """Keep what maps the centred problem back to the user's columns, and none of the data."""
+        return cls(level, slopes, problem.without_rows())
+
+    def times(self, factor: float) -> Self:
+        """Return the uncertainty for noise that is `factor` times as large."""
+        return replace(self, level=self.level * factor, slopes=self.slopes * factor)
+
+    def standard_errors(self) -> Array:
+        """Return those of (θ₀, θ), or of θ if no intercept was fitted."""
+        return column_norms(self._root())
+
+    def covariance(self) -> Array:
+        """Return the covariance matrix, in the order of `standard_errors`."""
+        root = self._root()
+        check_size("The covariance", root.shape[1], root.shape[1])
+        return root.T @ root
+
+    def at(self, rows: Array) -> Array:
+        """Return the standard error of the fitted curve at each row."""
+        mean = np.append(self.problem.mean, 0)[self.problem.source]
+        slopes = self.problem.spread(self.slopes)
+        return column_norms(self.level[:, None] + slopes @ (rows - mean).T)
+
+    def _root(self) -> Array:
+        problem = self.problem
+        root = problem.spread(self.slopes)
+        root[:, problem.dropped] = np.nan  # the data say nothing about these coefficients
+        if not problem.fit_intercept:
+            return root
+        return np.column_stack([self.level - self.slopes @ (problem.mean * problem.factor), root])

@@ -1,0 +1,75 @@
+"""What the data, or a resample of them, cannot determine."""
+
+import numpy as np
+
+from lecturelib.base.fits import term_labels
+from lecturelib.base.inputs import Features
+from lecturelib.base.types import Array, Indices, Mask
+from lecturelib.numerics.centring import Problem, centre, power_of_two
+from lecturelib.numerics.factorise import orthogonal_factors
+
+HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
+
+
+def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
+    """Return a note that names the columns which float64, and not the data, made dependent.
+
+    Exact dependence is sudden. Powers of a far-off x fade gradually, so the last of the columns
+    that still count has itself lost half its digits.
+    """
+    if not 0 < rank < problem.max_rank:
+        return ()
+    # How far each column is from those before it, in units of its own rounding error.
+    distances = np.abs(np.linalg.qr(problem.X / problem.noise, mode="r").diagonal())
+    order, count = np.argsort(distances[: problem.max_rank]), problem.max_rank - rank
+    weakest = order[count]
+    if distances[weakest] ** 2 * problem.features.precision[problem.kept[weakest]] > 1:
+        return ()
+    labels = term_labels(problem.features.names, len(problem.source))[1:]
+    lost = [labels[j] for j in problem.kept[np.sort(order[:count])]]
+    return (
+        f"Lost to rounding: {', '.join(lost[:5])}{', …' * (count > 5)}, which the other columns "
+        "reproduce to the last digit. If they are powers of x, centre x first: take the powers "
+        "of x - x.mean().",
+    )
+
+
+class Blindness:
+    """Finds, for a resample, a change of (θ₀, θ) that all rows would notice and it does not.
+
+    The change is a generic one, so it moves whatever the resample fails to determine.
+    """
+
+    def __init__(self, features: Features, fit_intercept: bool) -> None:
+        self._fit_intercept = fit_intercept
+        self._unit = power_of_two(np.ptp(features.values, axis=0))
+        self._features = features._replace(values=features.values / self._unit)
+        basis = self._visible(self._features.values)
+        generic = np.random.default_rng(0).uniform(1, 2, len(self._unit))
+        self.rank, self._probe = len(basis), basis @ generic @ basis
+
+    def direction(self, rows: Indices) -> Array:
+        """Return that change, or zeros if the resample sees all that the data do."""
+        values = self._features.values[rows]
+        if len(basis := self._visible(values)) >= self.rank:
+            return np.zeros(len(self._unit) + 1)
+        slopes = self._probe - basis @ self._probe @ basis
+        slopes[np.abs(slopes) < HALF_THE_DIGITS * np.abs(slopes).max()] = 0
+        level = _sum_or_zero(-values[0], slopes) if self._fit_intercept else 0
+        return np.append(level, slopes / self._unit)
+
+    def _visible(self, values: Array) -> Array:
+        """Return orthonormal rows that span the changes of θ which alter the fit."""
+        features = self._features._replace(values=values)
+        problem = centre(features, np.zeros(len(values)), self._fit_intercept)
+        return problem.spread(orthogonal_factors(problem).P.T)
+
+
+def moved_predictions(directions: Array, rows: Array) -> Mask:
+    """Say, for each change of (θ₀, θ) and each row, whether its prediction changes."""
+    return np.asarray(_sum_or_zero(directions, np.vstack([np.ones(len(rows)), rows.T])) != 0)
+
+
+def _sum_or_zero(a: Array, b: Array) -> Array:
+    """Return a @ b, with zeros where the terms cancel."""
+    return np.where(np.abs(a @ b) > HALF_THE_DIGITS * (np.abs(a) @ np.abs(b)), a @ b, 0)

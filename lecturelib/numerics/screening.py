@@ -1,0 +1,53 @@
+"""A short cut for the lasso on very wide data: watch the columns near entering, check the rest."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from lecturelib.base.types import Array, Indices
+from lecturelib.numerics.active_set import ActiveSet
+
+Knot = tuple[float, Array]  # t and θ
+Correlate = Callable[[Array], Array]  # v ↦ Xᵀv
+Homotopy = Callable[[ActiveSet, float, Array, Array, Correlate, float], Iterator[Knot]]
+
+LARGE = 1_000_000  # entries of X; a smaller one stays in the cache and gains nothing
+STRIDE = 32  # knots between two checks
+SPARE = 256  # inactive columns to watch
+
+
+def screened(homotopy: Homotopy, X: Array, y: Array, last: float) -> Iterator[Knot]:
+    """Yield every knot, from the one where θ = 0 to the first with t ≤ last."""
+    active, theta, c = ActiveSet(X, y), np.zeros(X.shape[1]), y @ X
+    t, priority = float(np.abs(c).max(initial=0)), np.abs(c)
+    yield t, theta
+    if X.size < LARGE or X.shape[1] < 3 * len(X):
+        yield from homotopy(active, t, theta, c, lambda v: v.dot(X), last)
+        return
+
+    while t > last:
+        priority[active.columns] = np.inf
+        watched = np.argsort(-priority, kind="stable")[: np.isinf(priority).sum() + SPARE]
+        rows, trial = X.T[watched], active.copy()
+        correlate = partial(_correlate, rows, watched, len(c))
+        stride = homotopy(trial, t, theta, correlate(y - theta[watched] @ rows), correlate, last)
+        knots = list(islice(stride, STRIDE))
+        ts = np.array([t for t, _ in knots])
+        correlations = (y - np.array([theta[watched] for _, theta in knots]) @ rows) @ X
+        missed = (np.abs(correlations) > ts[:, None] + active.rounding).any(axis=0)
+        missed[watched] = False
+        if missed.any():
+            priority[missed] = np.inf  # they should have entered, so take the stride again
+            continue
+        yield from knots
+        priority = np.abs(2 * correlations[-1] - c)  # expect each to move as far again
+        active, (t, theta), c = trial, knots[-1], correlations[-1]
+
+
+def _correlate(rows: Array, watched: Indices, p: int, v: Array) -> Array:
+    """Return Xᵀv for the watched columns, and zero for the others, which keeps them out."""
+    c = np.zeros(p)
+    c[watched] = rows @ v
+    return c

@@ -1,0 +1,41 @@
+import dataclasses
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import lecturelib as ll
+from lecturelib.base.tables import Table
+
+
+def test_numbers_are_rounded_and_aligned():
+    table = Table("Title", ["term", "value"], [("a", 1 / 3), ("longer", -0.0), ("b", 2e-19)])
+    lines = ["Title", "term     value", "a       0.3333", "longer       0", "b        2e-19"]
+    assert repr(table).splitlines() == lines
+
+
+@pytest.mark.parametrize("name", ["<b>a</b> & b", "$ per $", "x_1_2", r"\(x\)"])
+def test_names_appear_as_typed(name):
+    fit = ll.fit_ols({name: [1, 2, 4]}, [1, 2, 3])
+    for result in fit, fit.summary():
+        page = ElementTree.fromstring(f"<div>{result._repr_html_()}</div>")
+        assert name in repr(result)
+        assert name in ["".join(cell.itertext()) for cell in page.iter("td")]
+        # MathJax needs both delimiters in one run of text.
+        assert not any(text.count("$") > 1 or r"\(" in text for text in page.itertext())
+
+
+def test_a_long_table_shows_its_ends():
+    lines = repr(ll.fit_ridge(np.eye(100), np.arange(100), 1)).splitlines()
+    assert len(lines) == 15
+    assert lines[10].startswith("… 89 more") and lines[-1].startswith("x100")
+
+
+def test_a_path_shows_the_size_of_each_fit():
+    path = ll.lasso_path(np.eye(2), [5, 4], [0.5], fit_intercept=False)
+    assert repr(path).splitlines()[-1].split() == ["0.5", "2", "5", "0"]
+
+
+def test_results_are_frozen():
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        ll.fit_ols([1, 2], [1, 2]).intercept = 1
