@@ -33,3 +33,13 @@ def bootstrap(X: Array, y: Array, solve: Solver, B: int, seed: int = 0) -> Array
         rows = rng.integers(n, size=n)  # n rows, drawn with replacement
         thetas.append(solve(X[rows], y[rows]))
     return np.array(thetas)
+
+
+def residual_bootstrap(X: Array, y: Array, solve: Solver, B: int, seed: int = 0) -> Array:
+    """Keep X, and refit B times to the fitted values plus resampled residuals."""
+    rng = np.random.default_rng(seed)
+    n, p = X.shape
+    fitted = X @ solve(X, y)
+    r = y - fitted
+    noise = (r - r.mean()) * np.sqrt(n / (n - p))  # the fit absorbed part of the noise
+    return np.array([solve(X, fitted + rng.choice(noise, size=n)) for _ in range(B)])
