@@ -40,7 +40,12 @@ from lecturelib.textbook.least_squares import (
     ridge,
 )
 from lecturelib.textbook.monte_carlo import cluster_move, heat_bath_sweep, sparse_bonds
-from lecturelib.textbook.resampling import bootstrap, k_fold_errors, ridge_leave_one_out
+from lecturelib.textbook.resampling import (
+    bootstrap,
+    k_fold_errors,
+    residual_bootstrap,
+    ridge_leave_one_out,
+)
 
 __all__ = [
     "adagrad",
@@ -76,6 +81,7 @@ __all__ = [
     "normal_equations",
     "proximal_descent",
     "pseudoinverse",
+    "residual_bootstrap",
     "ridge",
     "ridge_leave_one_out",
     "rmsprop",
