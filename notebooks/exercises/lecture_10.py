@@ -3,8 +3,10 @@
 import math
 
 import numpy as np
+from sklearn.datasets import load_breast_cancer
 
-from lecturelib.classroom import exercise
+import lecturelib as ll
+from lecturelib.classroom.exercises import exercise, finding
 from lecturelib.textbook import newton
 
 
@@ -179,3 +181,39 @@ def _(X, y, lam):
 )
 def _(X, y, lam):
     return logistic_with_free_intercept(X, y, len(y) * lam)
+
+
+def odds_ratio_given(*others):
+    cancer = load_breast_cancer(as_frame=True)
+    features = cancer.data[["worst fractal dimension", *others]]
+    fit = ll.fit_logistic(features / features.std(ddof=0), 1 - cancer.target)
+    return np.exp(fit.coef[0])
+
+
+@finding(
+    hint="Fit the first two columns together, with no penalty, and exponentiate the coefficient "
+    "of the fractal dimension.",
+    tolerance=0.02,
+)
+def ragged_odds_ratio():
+    return odds_ratio_given("worst concavity")
+
+
+@ragged_odds_ratio.mistake("This is for the fractal dimension alone. Fit the concavity with it.")
+def _():
+    return odds_ratio_given()
+
+
+@ragged_odds_ratio.mistake("This holds the radius fixed too. Question 2 leaves it out.")
+def _():
+    return odds_ratio_given("worst concavity", "mean radius")
+
+
+@ragged_odds_ratio.mistake("This is the coefficient. The odds ratio is its exponential.")
+def _():
+    return np.log(odds_ratio_given("worst concavity"))
+
+
+@ragged_odds_ratio.mistake("These are the odds of being benign. Use the lecture's y.")
+def _():
+    return 1 / odds_ratio_given("worst concavity")
