@@ -1,8 +1,11 @@
-"""Exercises for lecture 11, more classes and judging a classifier."""
+"""Exercises for lecture 11, judging a classifier and more classes."""
 
 import numpy as np
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import train_test_split
 
-from lecturelib.classroom import exercise
+import lecturelib as ll
+from lecturelib.classroom.exercises import exercise, finding
 from lecturelib.textbook import softmax
 
 
@@ -164,3 +167,37 @@ def _(y, scores):
 @average_precision.mistake("The row that sets the threshold is called positive too. Use >=, not >.")
 def _(y, scores):
     return np.mean([np.sum(y[scores > t]) / np.sum(scores > t) for t in scores[y == 1]])
+
+
+def patients_by_falling_risk():
+    X, benign = load_breast_cancer(return_X_y=True)
+    past, waiting, past_diagnosis, diagnosis = train_test_split(
+        X, 1 - benign, test_size=0.25, stratify=1 - benign, random_state=0
+    )
+    risk = ll.fit_logistic(past, past_diagnosis, 1.0, standardize=True).predict_proba(waiting)[:, 1]
+    order = np.argsort(-risk)
+    return risk[order], diagnosis[order]
+
+
+@finding(
+    hint="Each patient left out is a cancer with probability π. What is the expected total?",
+    tolerance=0.02,
+)
+def cancers_missed():
+    risk, _ = patients_by_falling_risk()
+    return risk[40:].sum()
+
+
+@cancers_missed.mistake(
+    "This is a count of patients. The diagnoses are not known yet, and any of those left out "
+    "may have cancer: add up their probabilities."
+)
+def _():
+    _, diagnosis = patients_by_falling_risk()
+    return diagnosis[40:].sum()
+
+
+@cancers_missed.mistake("These are the cancers that you expect to find. Sum over the others.")
+def _():
+    risk, _ = patients_by_falling_risk()
+    return risk[:40].sum()
