@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecturelib.inputs import Array
+from lecturelib.base.types import Array
 
 KM_PER_DEGREE = 111.2  # of latitude
 

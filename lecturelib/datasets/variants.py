@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lecturelib.base.types import Array
 from lecturelib.datasets.functions import franke, runge
 from lecturelib.datasets.images import mri_slice, terrain
-from lecturelib.inputs import Array
 
 
 def student_seed(student: str | int) -> int:
