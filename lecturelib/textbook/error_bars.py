@@ -33,11 +33,13 @@ def cook_distances(X: Array, y: Array) -> Array:
     return D
 
 
-def huber_fit(X: Array, y: Array, sigma: Array, c: float = 1.345, steps: int = 100) -> Array:
+def huber_fit(X: Array, y: Array, sigma: Array, c: float = 1.345, steps: int = 1000) -> Array:
     """Minimise Huber's loss of the pulls, by widening the error bars of those beyond c."""
     w = np.ones(len(y))
     for _ in range(steps):
         theta = chi_squared_fit(X, y, sigma / np.sqrt(w))[0]
         z = (y - X @ theta) / sigma
-        w = c / np.maximum(np.abs(z), c)
+        w, w_old = c / np.maximum(np.abs(z), c), w
+        if np.allclose(w, w_old):
+            break
     return theta
