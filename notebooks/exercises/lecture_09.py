@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 
 X_FIVE, Y_FIVE = np.array([0.0, 1.0, 2.0, 4.0, 7.0]), np.array([5.0, 8.0, 6.0, 9.0, 15.0])
 RESAMPLES = np.array([[0, 0, 1, 3, 3], [4, 2, 2, 1, 0], [1, 4, 4, 4, 1], [2, 3, 0, 2, 2]])
@@ -179,3 +179,28 @@ def _(X, theta_true, sigma, lam):
 )
 def _(X, theta_true, sigma, lam):
     return ridge_coefficient_error_split(X, np.linalg.pinv(X) @ X @ theta_true, sigma, lam)
+
+
+WALKS = np.random.default_rng(0).standard_normal((30, 50)).cumsum(axis=1)
+
+
+@finding(
+    hint="ll.bootstrap(hours, readings).standard_errors() gives the error of the slope. "
+    "Then fit a line to each row of certified, and take the standard deviation of those slopes.",
+    tolerance=0.15,  # covers the luck of a few hundred resamples
+    cases=[(WALKS[0], WALKS[1:])],
+)
+def drift_error_ratio(readings, certified):
+    hours = np.arange(len(readings))
+    slopes = np.polyfit(hours, np.transpose(certified), 1)[0]
+    return slopes.std(ddof=1) / ll.bootstrap(hours, readings, B=2000).standard_errors()[0]
+
+
+@drift_error_ratio.mistake("This is upside down. Put the certified balances' scatter on top.")
+def _(readings, certified):
+    return 1 / drift_error_ratio(readings, certified)
+
+
+@drift_error_ratio.mistake("This is the ratio of the variances. Take its square root.")
+def _(readings, certified):
+    return drift_error_ratio(readings, certified) ** 2
