@@ -20,7 +20,7 @@ def log_loss(z: Array | float, y: Array | float) -> float:
 def gradient_descent(X: Array, y: Array, eta: float, steps: int, lam: float = 0.0) -> Array:
     """Descend the summed log-loss + (λ/2)‖θ‖² from θ = 0; return every iterate."""
     if not np.isin(y, [0, 1]).all():
-        raise ValueError("y must hold labels of 0 and 1. For other targets use textbook.descent.")
+        raise ValueError("y must be 0 or 1. For other targets, use textbook.descent.")
     theta = np.zeros(X.shape[1])
     path = [theta]
     for _ in range(steps):

@@ -23,7 +23,7 @@ def cluster_move(s: Array, K: Array, T: float, rng: np.random.Generator) -> Arra
 
     satisfied = K * np.outer(s, s) > 0
     tied = satisfied & (rng.random(K.shape) < 1 - np.exp(-2 * np.abs(K) / T))
-    count, cluster = connected_components(np.triu(tied), directed=False)  # one draw for a bond
+    count, cluster = connected_components(np.triu(tied), directed=False)  # one draw each
     coins: Array = rng.choice([-1.0, 1.0], count)[cluster]
     return s * coins
 

@@ -8,7 +8,7 @@ X = np.array([[1.0, -1], [1, 0], [1, 2]])
 
 @pytest.mark.parametrize("y", [[0.2, 0.4, 0.6], [-1, 1, 1], [0, 1, 2], [0, 1, np.nan]])
 def test_gradient_descent_points_other_targets_to_the_general_descent(y):
-    with pytest.raises(ValueError, match=r"labels of 0 and 1.*textbook\.descent"):
+    with pytest.raises(ValueError, match=r"0 or 1.*textbook\.descent"):
         textbook.gradient_descent(X, y, 0.1, 5)
 
 
