@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom.exercises import exercise, finding
 from lecturelib.textbook import log_loss
 
 PAIR = np.array([[0.0, 1.0], [1.0, 0.0]])
@@ -137,3 +137,40 @@ def _(states, T):
 def _(states, T):
     neighbours = np.roll(states, 1, axis=1) + np.roll(states, -1, axis=1)
     return T / 2 * ll.fit_logistic(neighbours.ravel(), states.ravel()).coef[0]
+
+
+def snapshots_of_magnet_b():
+    K = np.pad(ll.ising.ring_bonds(12), (0, 1))
+    K[12, [0, 3, 6, 9]] = K[[0, 3, 6, 9], 12] = 2.0
+    return ll.ising.sample(K, 2.0, 20_000, seed=8)[:, :12]
+
+
+@finding(
+    hint="With a hidden bond B, the weight 2 cosh(Bm/T) is left, where m is the sum of the four "
+    "spins. Match its logarithm at m = 0, 2 and 4 with pair bonds and the product of all four. "
+    "Then give spin 0's regression the product of the other three as a feature.",
+    tolerance=0.08,
+)
+def hidden_bond():
+    s, T = snapshots_of_magnet_b(), 2.0
+    features = np.column_stack([s[:, [3, 6, 9]], s[:, 3] * s[:, 6] * s[:, 9], s[:, [1, 11]]])
+    alpha = ll.fit_logistic(features, s[:, 0], fit_intercept=False).coef[:3].mean() / 2
+    return T / 4 * np.arccosh(np.exp(8 * alpha))
+
+
+def _pair_bond():
+    K = ll.ising.pseudolikelihood(snapshots_of_magnet_b(), 2.0)
+    return K[[0, 0, 0, 3, 3, 6], [3, 6, 9, 6, 9, 9]].mean()
+
+
+@hidden_bond.mistake("This is a phantom bond between two visible spins. What would cause it?")
+def _():
+    return _pair_bond()
+
+
+@hidden_bond.mistake(
+    "This converts the pair bonds of a fit with no four-spin term, which are too small because "
+    "they have absorbed it. Fit the product of the other three spins as well."
+)
+def _():
+    return np.arccosh(np.exp(4 * _pair_bond())) / 2
