@@ -16,7 +16,7 @@ def chi_squared_fit(X: Array, y: Array, sigma: Array) -> tuple[Array, Array, flo
 
 
 def f_test(X: Array, X_extra: Array, y: Array) -> tuple[float, float]:
-    """Return F and its p-value, for the hypothesis that X_extra's true coefficients are all 0."""
+    """Return F and its p-value, for the hypothesis that X_extra is not needed."""
     X_big = np.column_stack([X, X_extra])
     C_small, C_big = (np.sum((y - A @ normal_equations(A, y)) ** 2) for A in (X, X_big))
     q, nu = X_big.shape[1] - X.shape[1], len(y) - X_big.shape[1]

@@ -35,7 +35,7 @@ def kernel_ridge(K: Array, y: Array, lam: float) -> Array:
 def gp_posterior(
     kernel: Callable[[Array, Array], Array], X: Array, y: Array, noise: float, X_new: Array
 ) -> tuple[Array, Array]:
-    """Return the mean and covariance of f at X_new, given y = f(X) + noise and a prior mean 0."""
+    """Return the mean and covariance of f at X_new. The prior's mean is zero."""
     L = np.linalg.cholesky(kernel(X, X) + noise**2 * np.eye(len(y)))  # LLᵀ = K + σ²I
     z = solve_triangular(L, y, lower=True)
     V = solve_triangular(L, kernel(X, X_new), lower=True)
