@@ -13,6 +13,7 @@ from lecturelib.textbook.lasso import soft_threshold
 from lecturelib.textbook.types import Array
 
 Gradient = Callable[[Array], Array]  # θ -> ∇C(θ)
+RowGradient = Callable[[Array, Any], Array]  # (θ, rows) -> the gradient on those rows alone
 
 DELTA = 1e-8  # keeps the adaptive methods from dividing by zero
 
@@ -46,7 +47,7 @@ def nesterov(gradient: Gradient, theta: Array, eta: float, steps: int, beta: flo
     return np.array(path)
 
 
-def mini_batch(gradient: Callable[[Array, Any], Array], n: int, b: int, seed: int = 0) -> Gradient:
+def mini_batch(gradient: RowGradient, n: int, b: int, seed: int = 0) -> Gradient:
     """Make gradient(θ, rows) draw its own b rows out of n, afresh at every call."""
     rng = np.random.default_rng(seed)
     return lambda theta: gradient(theta, rng.integers(n, size=b))
