@@ -1,4 +1,4 @@
-"""Runs inside a notebook's kernel, after its last cell, and moves every slider."""
+"""Runs inside a notebook's kernel, after its last cell, and moves every control."""
 
 import warnings
 
@@ -6,21 +6,19 @@ from lecturelib.classroom import sliders
 
 
 def audit(explorer):
-    first = bytes(explorer.image.value)
-    for control in explorer.controls:
-        where = f"{explorer.name}, slider {control.description}"
-        start, pictures = control.index, []
-        for index in (0, len(control.options) - 1):
-            with warnings.catch_warnings(action="error"):
-                control.index = index
-            assert not explorer.error.value, f"{where} {control.value}: {explorer.error.value}"
-            pictures.append(bytes(explorer.image.value))
-            assert index == start or pictures[-1] != first, f"{where} leaves its picture unchanged"
-        assert pictures[0] != pictures[1], f"{where} leaves its picture unchanged"
-        control.index = start
-    # Drawn afresh, past the cache: fails on unseeded noise, or on data that a later cell changed.
-    again = sliders.jpeg(explorer.picture(explorer.start))
-    assert again == first, f"{explorer.name} does not return to its first picture"
+    with warnings.catch_warnings(action="error"):
+        for number, parameter in enumerate(explorer.parameters):
+            pictures = {parameter.start: explorer.still}
+            for index in {0, explorer.shape[number] - 1} - {parameter.start}:
+                position = (*explorer.start[:number], index, *explorer.start[number + 1 :])
+                picture = explorer.picture(position)
+                where = f"{explorer.name} at {explorer.caption(position)}"
+                assert picture not in pictures.values(), f"{where} leaves its picture unchanged"
+                pictures[index] = picture
+        # Fails on unseeded noise, or on data that a later cell has changed in place.
+        again = explorer.picture(explorer.start)
+        assert again == explorer.still, f"{explorer.name} does not return to its first picture"
+        assert explorer.picture_in_full(position) == picture, f"{where} is not matplotlib's picture"
 
 
 def audit_all(at_least):

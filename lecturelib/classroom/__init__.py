@@ -2,8 +2,9 @@
 
 from lecturelib.classroom.exercises import check, exercise
 from lecturelib.classroom.plots import draw_cost_contours, draw_couplings, draw_path, use_style
-from lecturelib.classroom.sliders import drag, explore, show_figure
+from lecturelib.classroom.sliders import drag, explore
 from lecturelib.classroom.source import show_source
+from lecturelib.classroom.stills import show_figure
 
 __all__ = [
     "check",

@@ -1,99 +1,330 @@
-"""A blitted frame must look like the picture that matplotlib would draw from scratch."""
+"""A frame must be the picture that matplotlib would draw from scratch, whatever came before."""
 
+import matplotlib.patheffects as effects
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.transforms import Affine2D
 
-from lecturelib.classroom.frames import Frames
+from lecturelib.classroom.sliders.frames import Frames
+from lecturelib.classroom.sliders.painter import Painter
 
-x = np.linspace(0, 1, 20)
-
-
-def new_line(ax):
-    return lambda k: ax.plot(x, x**k)
+x = np.linspace(0.05, 1, 20)
+SCENES = []
 
 
+def scene(kind):
+    SCENES.append(kind)
+    return kind
+
+
+@scene
+def new_line_after_a_black_one_and_under_points(ax):
+    ax.plot(x, x / 2, "k.")
+    ax.axhline(0.5)
+    ax.plot(x, x, "s", zorder=5)
+    return lambda k: ax.plot(x, x**k, linewidth=5)
+
+
+@scene
+def cycle_without_colours(ax):
+    ax.set_prop_cycle(linestyle=["--", ":"])
+    return lambda k: ax.plot(x, x**k, x, x / (k + 1))
+
+
+@scene
 def changed_line_and_title(ax):
     (line,) = ax.plot(x, x)
-    return lambda k: (line.set_ydata(x**k), ax.set_title(f"k = {k}"))
+    return lambda k: (line.set_ydata(x**k), ax.set_title(f"$k^2$ = {k * k}"))
 
 
-def image_beneath_the_points(ax):
-    ax.set_title("a title that stands still")
-    return lambda k: ax.imshow(np.eye(k + 1), extent=(0.1, 0.9, 0.1, 0.9), aspect="auto")
+@scene
+def title_above_an_offset_and_ticks(ax):
+    ax.set_ylim(0, 1e9)
+    ax.xaxis.tick_top()
+    return lambda k: ax.set_title("wide " * 3 * k)
 
 
-def line_beneath_the_legend(ax):
-    ax.legend(["data"], loc="center")
-    return lambda k: ax.plot(x, 0.5 + (x - 0.5) / k, linewidth=8)
+@scene
+def changes_made_only_sometimes(ax):
+    def draw(k):
+        if k == 1:
+            ax.set_yscale("log")
+            ax.set_ylim(0.01, 2)
+        if k == 2:
+            ax.set_title("the truth")
+            ax.grid()
+            ax.lines[0].remove()
+        if k == 3:
+            ax.set_axis_off()
+
+    return draw
 
 
-def bars_and_a_legend(ax):
+@scene
+def one_tick_label_and_one_legend_entry(ax):
+    legend = ax.legend(["data"], loc="center")
+    ax.set_xticks([0, 0.3, 0.6, 0.9])
     return lambda k: (
-        ax.bar([0.5], [0.6 / k], 0.2, 0.1, color="C1", label=f"{k}"),
+        k and ax.get_xticklabels()[k].set_color("red"),
+        k == 3 and legend.get_texts()[0].set_text("other"),
+    )
+
+
+@scene
+def image_beneath_a_grid(ax):
+    ax.grid()
+    return lambda k: ax.imshow(np.eye(k + 2), extent=(0.1, 0.9, 0.1, 0.9), aspect="auto")
+
+
+@scene
+def image_that_grows(ax):
+    ax.clear()
+    return lambda k: ax.imshow(np.eye(2 + 6 * k))
+
+
+@scene
+def colour_bar_that_follows(ax):
+    image = ax.imshow(np.outer(x, x), extent=(0, 1, 0, 1))
+    ax.figure.colorbar(image)
+    return lambda k: (
+        k == 1 and image.set_clim(0, 3),
+        k == 2 and (image.set_data(np.outer(x, 5 * x)), image.autoscale()),
+        k == 3 and image.set_cmap("magma"),
+    )
+
+
+@scene
+def new_points_on_the_scale_of_the_bar(ax):
+    bar = ax.figure.colorbar(ax.scatter(x, x, c=4 * x))
+    return lambda k: ax.scatter(x, x / 2, c=k * x, norm=bar.norm)
+
+
+@scene
+def bar_that_is_told_to_follow(ax):
+    bar = ax.figure.colorbar(plt.cm.ScalarMappable(), ax=ax)
+    return lambda k: bar.update_normal(ax.scatter(x, x / 2, c=(k + 1) * x))
+
+
+@scene
+def line_beneath_a_clear_legend(ax):
+    ax.legend(["data"], loc="center", framealpha=0.5)
+    return lambda k: ax.plot(x, 0.5 + (x - 0.5) / (k + 1), linewidth=8)
+
+
+@scene
+def legend_that_dodges(ax):
+    ax.legend(["data"])
+    return lambda k: ax.plot(x, np.full(20, 1 - k / 3))
+
+
+@scene
+def new_label_and_legend(ax):
+    (line,) = ax.plot(x, x, label="first")
+    ax.legend()
+    return lambda k: (line.set_label("k" * (4 * k + 1)), line.set_ydata(x**k), ax.legend())
+
+
+@scene
+def bars_and_contours(ax):
+    return lambda k: (
+        ax.bar([0.5], [0.2 * k], 0.2, hatch="/", label=f"{k}"),
+        ax.contour(x, x, np.outer(x, x ** (k + 1))),
         ax.legend(loc=2),
     )
 
 
+@scene
+def arrays_changed_in_place(ax):
+    points = ax.scatter(x, x, color=["C1"] * 20)
+    return lambda k: points.get_facecolors()[k].put([0, 1, 2], 0)
+
+
+@scene
+def changes_that_add_up(ax):
+    (line,) = ax.plot(x, x)
+    turn = Affine2D()
+    ax.plot(x, x / 2, transform=turn + ax.transData)
+    return lambda k: (line.set_ydata(line.get_ydata() * 0.9), k and turn.rotate(k / 10))
+
+
+@scene
+def note_that_follows_a_text(ax):
+    text = ax.text(0.1, 0.1, "here", path_effects=[effects.withStroke(linewidth=3)])
+    ax.annotate("and here", (1, 1), xycoords=text, path_effects=[effects.withSimplePatchShadow()])
+    return lambda k: k and text.set_x(k / 5)
+
+
+@scene
+def twin_and_inset(ax):
+    twin, inset = ax.twinx(), ax.inset_axes((0.5, 0.5, 0.4, 0.4), xlim=(0, 1), ylim=(0, 1))
+    twin.plot(x, x, "C2", linewidth=6)
+    return lambda k: (ax.plot(x, x**k), inset.plot(x, x**k))
+
+
+@scene
+def filtered_line(ax):
+    ax.plot(x, x, agg_filter=lambda image, dpi: (image[::-1], 0, 0))
+    return lambda k: ax.plot(x, x**k, zorder=0)
+
+
+@scene
 def new_limits(ax):
-    return lambda k: ax.set_xlim(-1, k)
+    return lambda k: ax.set_xlim(-1, k + 1)
 
 
+@scene
 def cleared_axes(ax):
     return lambda k: (ax.clear(), ax.plot(x, k * x), ax.set_title(f"k = {k}"))
 
 
-def scene(kind):
-    figure, ax = plt.subplots(layout="none")
-    ax.plot(x, 1 - x, "o")
+def staged(kind, layout="none"):
+    figure, ax = plt.subplots(layout=layout, figsize=(4, 2.5))
+    ax.plot(x, 1.05 - x, "o")
     ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, 1.1))
     return figure, kind(ax)
 
 
+def frames_of(figure, draw, *shape):
+    return Frames(figure, lambda position: draw(*position), shape)
+
+
+def from_scratch(kind, k, layout="none", dpi=100):
+    figure, draw = staged(kind, layout)
+    draw(k)
+    figure.set_dpi(dpi)
+    figure.canvas.draw()
+    pixels = np.array(figure.canvas.buffer_rgba())[..., :3]
+    plt.close(figure)
+    return pixels
+
+
+@pytest.mark.parametrize("kind", SCENES)
+def test_frames_equal_a_full_redraw_whatever_came_before(kind):
+    frames = frames_of(*staged(kind), 4)
+    expected = [from_scratch(kind, k) for k in range(4)]
+    for k in (2, 1, 0, 3, 0, 2):
+        # Unchecked, so that the fall-back to a full redraw cannot hide a fault.
+        assert np.array_equal(frames.picture((k,), check=False), expected[k]), k
+
+
+def test_a_dense_screen_gets_the_same_figure_in_more_pixels():
+    frames = frames_of(*staged(changed_line_and_title), 4)
+    for k, ratio in (1, 1), (2, 2), (3, 2), (1, 1):
+        expected = from_scratch(changed_line_and_title, k, dpi=100 * ratio)
+        assert np.array_equal(frames.picture((k,), ratio), expected)
+
+
+def test_a_change_that_cannot_be_seen_in_the_figure_falls_back_to_full_redraws():
+    def formatter_with_a_secret(ax):
+        secret = []
+        ax.xaxis.set_major_formatter(lambda value, _: f"{secret[-1]}")
+        return secret.append
+
+    frames = frames_of(*staged(formatter_with_a_secret), 4)
+    for k in (0, 1, 2):
+        assert np.array_equal(frames.picture((k,)), from_scratch(formatter_with_a_secret, k))
+
+
+def test_what_stands_still_is_drawn_once(monkeypatch):
+    figure, ax = plt.subplots()
+    ax.plot(x, x)
+    frames = frames_of(figure, lambda k: (ax.plot(x, k * x), ax.set_title(f"{k}")), 5)
+    frames.picture((0,)), frames.picture((1,))
+    for kind, method in (Painter, "in_full"), (type(ax.xaxis), "draw"), (type(ax.yaxis), "draw"):
+        monkeypatch.setattr(kind, method, None)
+    assert frames.picture((2,)) != frames.picture((3,))
+
+
+def sometimes_titled(ax):
+    ax.figure.suptitle("Above all")
+    ax.figure.colorbar(ax.scatter(x, x, c=x))
+    return lambda k: k == 1 and ax.set_title("two\nlines")
+
+
+def sometimes_wide_labels(ax):
+    return lambda k: k == 1 and ax.set_yticks([0.5], ["a very wide label"])
+
+
+@pytest.mark.parametrize("kind", [sometimes_titled, sometimes_wide_labels])
+def test_margins_make_room_for_the_lettering_of_each_frame(kind):
+    frames = frames_of(*staged(kind, "constrained"), 4)
+    for k in (1, 0):
+        assert np.array_equal(frames.picture((k,)), from_scratch(kind, k, "constrained")), k
+
+
+def limits_at(frames, ax, *position):
+    with frames.arranged(position):
+        return ax.get_zlim() if ax.name == "3d" else ax.get_ylim()
+
+
 @pytest.mark.parametrize(
-    "kind",
+    ("height", "shape", "top"),
     [
-        new_line,
-        changed_line_and_title,
-        image_beneath_the_points,
-        line_beneath_the_legend,
-        bars_and_a_legend,
-        new_limits,
-        cleared_axes,
+        (lambda k: k - 3, (11,), 7),
+        (lambda a, b: a * b, (6, 6), 25),
+        (lambda k: 9 * np.exp(-((k - 3) ** 2)), (11,), 9),
     ],
 )
-def test_frames_equal_a_full_redraw_whatever_came_before(kind):
-    frames = Frames(*scene(kind), {"k": 2}, [{"k": 1}, {"k": 5}])
-    for k in (2, 5, 3):
-        figure, draw = scene(kind)
-        draw(k)
-        figure.canvas.draw()
-        expected = np.asarray(figure.canvas.buffer_rgba())[..., :3]
-        wrong = (np.asarray(frames.picture({"k": k})) != expected).any(axis=2)
-        # The rim of a legend is restored with it, a pixel wide.
-        assert wrong.sum() <= (60 if kind is line_beneath_the_legend else 0)
-
-
-def test_axes_fit_both_ends_and_then_hold_still():
+def test_automatic_limits_fit_every_frame_and_hold_still(height, shape, top):
     figure, ax = plt.subplots()
-    frames = Frames(figure, lambda k: ax.plot(x, k * x), {"k": 1}, [{"k": -3}, {"k": 7}])
-    before = ax.get_ylim(), ax.get_position().bounds
-    frames.picture({"k": 1000})
-    assert before[0][0] < -3 and 7 < before[0][1] < 8
-    assert (ax.get_ylim(), ax.get_position().bounds) == before
+    frames = frames_of(figure, lambda *k: ax.plot(x, height(*k) * x), *shape)
+    (limits,) = {limits_at(frames, ax, *[k] * len(shape)) for k in range(shape[0])}
+    assert top < limits[1] < 1.1 * top
+
+
+def test_a_frame_that_the_survey_missed_widens_the_limits_for_itself_alone():
+    figure, ax = plt.subplots()
+    frames = frames_of(figure, lambda k: ax.plot(x, x * (50 if k == 501 else 1)), 2000)
+    before = limits_at(frames, ax, 3)
+    assert limits_at(frames, ax, 501)[1] > 50 > 2 > before[1]
+    assert limits_at(frames, ax, 3) == before
+
+
+def test_a_growing_surface_stays_in_view():
+    figure, ax = plt.subplots(subplot_kw={"projection": "3d"})
+    across, up = np.meshgrid(x[::5], x[::5])
+    frames = frames_of(figure, lambda k: ax.plot_surface(across, up, (k + 1) * across / 0.8), 5)
+    assert limits_at(frames, ax, 0) == limits_at(frames, ax, 4)
+    assert limits_at(frames, ax, 0)[1] >= 5
+    first = frames.picture((0,))
+    assert frames.picture((4,)) != first == frames.picture((0,))
+
+
+def test_each_scale_has_limits_of_its_own():
+    figure, ax = plt.subplots()
+    ax.plot(x, 100 * x)
+    frames = frames_of(figure, lambda log: log and ax.set_yscale("log"), 2)
+    assert 4 < limits_at(frames, ax, 1)[0] < 5 and limits_at(frames, ax, 0)[0] < 1
 
 
 def test_nothing_accumulates():
-    figure, draw = scene(bars_and_a_legend)
-    frames = Frames(figure, draw, {"k": 1}, [])
-    frames.picture({"k": 1})
+    figure, draw = staged(bars_and_contours)
+    frames = frames_of(figure, draw, 4)
     count = len(figure.findobj())
-    for k in range(2, 8):
-        frames.picture({"k": k})
+    for k in range(4):
+        frames.picture((k,))
     assert len(figure.findobj()) == count and not figure.axes[0].containers
+
+
+def test_an_array_that_the_figure_shares_with_the_notebook_keeps_later_changes():
+    figure, ax = plt.subplots()
+    corners = np.array([[0.0, 0], [1, 0], [0, 1]])
+    ax.add_patch(plt.Polygon(corners, closed=False))
+    frames = frames_of(figure, ax.axvline, 2)
+    corners[0] = 7
+    frames.picture((1,))
+    assert corners[0, 0] == 7
 
 
 def test_pyplot_calls_are_refused_with_the_mend():
     with pytest.raises(ValueError, match=r"ax\.plot"):
-        Frames(plt.figure(), lambda k: plt.plot(x, k * x), {"k": 1}, [])
+        frames_of(plt.figure(), lambda k: plt.plot(x, k * x), 2)
     assert not plt.get_fignums()
+
+
+def test_colours_on_another_scale_than_the_bar_are_refused_with_the_mend():
+    figure, ax = plt.subplots()
+    figure.colorbar(ax.scatter(x, x, c=x))
+    with pytest.raises(ValueError, match=r"norm=bar\.norm"):
+        frames_of(figure, lambda k: ax.scatter(x, x, c=(k + 1) * x), 3)

@@ -1,13 +1,17 @@
+import base64
 import gc
+import io
 import itertools
+import re
 import weakref
 
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from PIL import Image
 
-from lecturelib.classroom import explore, sliders
+from lecturelib.classroom import drag, explore, show_figure, sliders, stills
 from tests.slider_audit import audit
 
 CELL = """
@@ -41,7 +45,8 @@ def slider(draw, **choices):
         ("theta_1", np.arange(-0.3, 0.31, 0.1), "θ₁ = 0.00"),
         ("eta", [0.001, 0.002, 0.003], "η = 0.002"),
         ("n_states", np.array([10, 20, 40]), "n states = 20"),
-        ("method", ["OLS", "ridge", "lasso"], "method = ridge"),
+        ("eta", {0.1: "a path", 0.2: "another", 0.3: "a third"}, "η = 0.20"),
+        ("k", (1, 2, 3), "k = 2"),
     ],
 )
 def test_label_shows_the_symbol_and_its_real_value(name, values, label):
@@ -59,28 +64,124 @@ def test_starts_at_the_value_nearest_the_default():
     assert marker.controls[0].value == "= 1.0e-06"
 
 
-def test_a_failure_is_shown_as_text_and_clears_again():
-    figure, ax = plt.subplots()
+@pytest.mark.parametrize(
+    ("given", "default", "control", "caption", "received"),
+    [
+        (True, None, ipywidgets.Checkbox, "v = yes", True),
+        (True, False, ipywidgets.Checkbox, "v = no", False),
+        ([False, True], True, ipywidgets.Checkbox, "v = yes", True),
+        (["OLS", "ridge"], "ridge", ipywidgets.ToggleButtons, "v = ridge", "ridge"),
+        ([min, max], max, ipywidgets.ToggleButtons, "v = max", max),
+        ({"low": min, "high": max}, max, ipywidgets.ToggleButtons, "v = high", max),
+        ({"low": min, "high": max}, "high", ipywidgets.ToggleButtons, "v = high", "high"),
+        (list("abcdefg"), None, ipywidgets.Dropdown, "v = a", "a"),
+    ],
+)
+def test_checkboxes_and_choices(given, default, control, caption, received):
+    calls = []
 
-    @explore(figure, k=range(3))
-    def fragile(k=0):
-        ax.plot([0, k], [0, 1] if k < 2 else {}["<b>"])
+    def draw(v):
+        calls.append(v)
 
-    fragile.controls[0].index = 2
-    assert "KeyError: &#x27;&lt;b&gt;" in fragile.error.value and "ax.plot(" in fragile.error.value
-    assert fragile.error.layout.display is None
-    fragile.controls[0].index = 0
-    assert not fragile.error.value
-    with pytest.raises(AssertionError, match="KeyError"):
-        audit(fragile)
+    draw.__defaults__ = None if default is None else (default,)
+    explorer = explore(plt.figure(figsize=(1, 1)), v=given)(draw)
+    assert type(explorer.controls[0]) is control
+    assert (explorer.caption(explorer.start), calls[-1]) == (caption, received)
 
 
-def test_the_audit_catches_dead_and_unrepeatable_sliders():
+@pytest.mark.parametrize(
+    ("given", "mend"),
+    [((0, 10, 0.5), r"np.linspace\(0, 10, 21\)"), ((0, 10), r"k=\[0, 10\]"), (3, "one value")],
+)
+def test_the_short_forms_of_interact_are_refused_with_the_mend(given, mend):
+    with pytest.raises((ValueError, TypeError), match=mend):
+        slider(lambda ax, k: None, k=given)
+
+
+def test_the_audit_catches_dead_and_failing_sliders():
     with pytest.raises(AssertionError, match="unchanged"):
         audit(slider(lambda ax, k: ax.plot([0, 1]), k=range(3)))
+    with pytest.raises(IndexError):
+        audit(slider(lambda ax, k: ax.axvline([0.2, 0.4][k]), k=range(3)))
+
+
+def test_the_author_is_told_of_a_picture_that_does_not_repeat():
     rng = np.random.default_rng(0)
+    with pytest.warns(UserWarning, match="random numbers above @explore"):
+        noisy = slider(lambda ax, k: ax.plot(rng.random(2)), k=range(3))
     with pytest.raises(AssertionError, match="first picture"):
-        audit(slider(lambda ax, k: ax.plot(rng.random(2)), k=range(3)))
+        audit(noisy)
+
+
+def test_the_picture_does_not_depend_on_where_the_slider_starts():
+    def starting_at(start):
+        figure, ax = plt.subplots(figsize=(3, 2))
+        return explore(figure, k=range(50))(lambda k=start: ax.plot([0, 1e3 * (k == 7) + k]))
+
+    one, other = starting_at(7), starting_at(40)
+    assert all(one.picture([k]) == other.picture([k]) for k in (7, 20))
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "from functools import partial; helper = partial(height, 1)",
+        "table = {'f': height}; helper = lambda k: table['f'](1, k)",
+        "class Model:\n def at(self, k): return height(1, k)\nhelper = Model().at",
+        "from functools import lru_cache; helper = lru_cache(0)(lambda k: height(1, k))",
+    ],
+)
+def test_helpers_keep_their_data_however_they_are_reached(helper):
+    notebook = {"plt": plt, "explore": explore, "scale": 1, "__name__": "notebook"}
+    exec(f"def height(a, k): return [0, a * scale * k]\n{helper}", notebook)
+    exec("fig, ax = plt.subplots(figsize=(2, 2))", notebook)
+    exec("line = explore(fig, k=range(5))(lambda k: ax.plot(helper(k)))", notebook)
+    before = notebook["line"].picture([3])
+    notebook["scale"] = -1
+    plt.rc("lines", linewidth=9)
+    assert notebook["line"].picture([3]) == before
+    assert (notebook["scale"], plt.rcParams["lines.linewidth"]) == (-1, 9)
+
+
+def test_a_dragged_point_knows_where_its_values_lie():
+    figure = plt.figure(layout="none")
+    ax = figure.add_axes((0.2, 0.1, 0.6, 0.4), xscale="log", xlim=(1, 100), ylim=(0, 4))
+    explorer = explore(figure, drag(ax, "a", "b"), b=[0, 1, 4], a=[1, 10, 100])(lambda a, b: None)
+    places = [[0.2, 0.5, 0.8], [0.9, 0.8, 0.5]]
+    assert explorer.points == [{"controls": [1, 0], "places": places, "box": [0.2, 0.5, 0.6, 0.4]}]
+    with pytest.raises(ValueError, match="This figure has: b, a"):
+        explore(figure, drag(ax, "a", "c"), b=[0, 1], a=[1, 2])(lambda a, b: None)
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    bundles = []
+    monkeypatch.setattr(stills, "display", lambda bundle, **_: bundles.append(bundle))
+    return bundles
+
+
+def test_a_still_names_its_values_and_keeps_the_authors_words_as_text(shown):
+    @explore(plt.figure(figsize=(1, 1)), lam=[1, 2], how=["<b>", "{}"])
+    def curve(lam=2, how="<b>"):
+        """A "curve" <i>
+        of {} sorts."""
+
+    assert 'alt="A &quot;curve&quot; &lt;i&gt; of {} sorts."' in shown[0]["text/html"]
+    assert "Shown at λ = 2, how = &lt;b&gt;." in shown[0]["text/html"]
+
+
+def test_show_figure_shows_one_picture_in_both_forms(shown):
+    figure, ax = plt.subplots()
+    ax.plot([0, 1])
+    figure.canvas.draw()
+    expected = np.array(figure.canvas.buffer_rgba())[..., :3]
+    figure, ax = plt.subplots()
+    ax.plot([0, 1])
+    show_figure(figure, "A line.")
+    (bundle,) = shown
+    for data in bundle["image/png"], re.search('base64,(.*?)"', bundle["text/html"])[1]:
+        assert np.array_equal(Image.open(io.BytesIO(base64.b64decode(data))), expected)
+    assert figure not in map(plt.figure, plt.get_fignums())
 
 
 def test_later_cells_may_reuse_names():
@@ -101,16 +202,6 @@ def test_running_a_cell_again_leaks_nothing():
     run_cell(run_cell(notebook))
     assert open_widgets() == count and len(sliders.live) == 1
     assert first_figure() is None and not plt.get_fignums()
-
-
-def test_frames_are_cached_up_to_a_bound(monkeypatch):
-    monkeypatch.setattr(sliders, "CACHED_FRAMES", 3)
-    drawn = []
-    (control,) = slider(lambda ax, k: drawn.append(k), k=range(9)).controls
-    drawn.clear()
-    for control.index in (0, 1, 0, 1, 2, 3, 5, 0):
-        pass
-    assert drawn == [0, 1, 2, 3, 5, 0]
 
 
 @pytest.mark.parametrize("values", [[], [1], itertools.count()])

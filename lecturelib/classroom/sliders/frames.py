@@ -1,0 +1,161 @@
+"""The pictures of a figure, each of which depends on the sliders' values alone."""
+
+import itertools
+import math
+import warnings
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+from PIL import Image
+
+from lecturelib.classroom.sliders.layout import Layout
+from lecturelib.classroom.sliders.limits import Limits
+from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.snapshot import Snapshot, all_axes, parts
+
+Position = tuple[int, ...]
+MAX_CORNERS = 16
+MAX_SURVEYED = 32  # further frames to look at, when the data's range turns out to move
+
+
+class DrawingError(ValueError):
+    """The author's function does something that a slider cannot show truthfully."""
+
+
+class Frames:
+    """The pictures of `figure` after `draw(position)`, for positions within `shape`.
+
+    Every frame starts from the figure as it was given, and is undone once it is painted.
+    """
+
+    def __init__(
+        self, figure: Figure, draw: Callable[[Position], object], shape: Sequence[int]
+    ) -> None:
+        plt.close(figure)  # or the notebook would show it a second time
+        figure.stale_callback = None  # or interactive mode would draw it on every change
+        self._figure, self._draw = figure, draw
+        self._painter = Painter(figure)
+        self._limits, self._layout = Limits(all_axes(figure)), Layout(figure)
+        for part in parts(figure):
+            if isinstance(part, Axis):  # made once here, or else in every frame that needs them
+                part.get_major_ticks(), part.get_minor_ticks()
+        self._snapshot = Snapshot(figure)
+        if (typical := self._survey(shape)) is not None:
+            with self._drawn(typical):
+                self._limits.hold(self._snapshot.parts)
+                lay_out = self._layout.measure()
+            lay_out()
+            figure.stale = False
+
+    def picture(self, position: Position, ratio: float = 1, check: bool = True) -> Image.Image:
+        """Return one frame, with `ratio` pixels to each of the figure's own."""
+        with self.arranged(position, ratio) as unchanged:
+            return self._painter.quickly(unchanged, check)
+
+    def picture_in_full(self, position: Position) -> Image.Image:
+        """Return the same frame as `picture`, by no short cut."""
+        with self.arranged(position):
+            return self._painter.in_full()
+
+    @contextmanager
+    def arranged(self, position: Position, ratio: float = 1) -> Iterator[set[Artist]]:
+        """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
+        figure = self._figure
+        if figure.stale:  # a later cell has drawn on it
+            self._snapshot, self._painter = Snapshot(figure), Painter(figure)
+        fixed = self._snapshot.parts
+        with self._drawn(position) as find_changed:
+            self._limits.hold(fixed)
+            for ax in all_axes(figure):
+                ax.get_xlim()  # settles any autoscaling that is due
+                ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
+            unchanged = fixed - find_changed()
+            self._layout.refit(part for part in parts(figure) if part not in unchanged)
+            if ratio != 1 and not figure.images:  # figimage counts in pixels, and would shrink
+                figure.set_dpi(figure.dpi * ratio)
+            yield unchanged
+
+    @contextmanager
+    def _drawn(self, position: Position) -> Iterator[Callable[[], set[Artist]]]:
+        figures, panels = plt.get_fignums(), self._figure.axes
+        with self._snapshot.undoing() as find_changed:
+            try:
+                self._draw(position)
+            finally:
+                strays = set(plt.get_fignums()) - set(figures)
+                for number in strays:
+                    plt.close(number)
+            if strays or self._figure.axes != panels:
+                raise DrawingError(
+                    "Make figures, axes and colour bars above @explore, and draw inside it with "
+                    "ax.plot(...) rather than plt.plot(...)."
+                )
+            _check_colour_bars(self._figure, self._snapshot.parts)
+            yield find_changed
+
+    def _survey(self, shape: Sequence[int]) -> Position | None:
+        """Fit the limits to frames from all over `shape`. Return one with the usual lettering."""
+        views: list[object] = []
+        kinds: dict[Hashable, list[Position]] = {}
+
+        def visit(position: Position) -> None:
+            try:
+                with warnings.catch_warnings(action="ignore"), self._drawn(position):
+                    views.append(self._limits.include(self._snapshot.parts))
+                    kinds.setdefault(self._layout.lettering(), []).append(position)
+            except DrawingError:
+                raise
+            except Exception:
+                pass  # like a warning, it is reported when the reader gets to that frame
+
+        corners = itertools.product(*((count - 1, 0) for count in shape))
+        first = [tuple(count // 2 for count in shape), *itertools.islice(corners, MAX_CORNERS)]
+        for position in dict.fromkeys(first):
+            visit(position)
+        if not views or any(view != views[0] for view in views):
+            for position in _spread(shape):
+                if position not in first:
+                    visit(position)
+        return max(kinds.values(), key=len)[0] if kinds else None
+
+
+def _spread(shape: Sequence[int]) -> Iterator[Position]:
+    """Yield an even grid of about MAX_SURVEYED positions at most."""
+    sizes = list(shape)
+    while math.prod(sizes) > MAX_SURVEYED:
+        largest = sizes.index(max(sizes))
+        sizes[largest] = min(sizes[largest] - 1, MAX_SURVEYED)
+    steps = (np.linspace(0, n - 1, size).round() for n, size in zip(shape, sizes, strict=True))
+    return itertools.product(*(step.astype(int).tolist() for step in steps))
+
+
+def _check_colour_bars(figure: Figure, fixed: set[Artist]) -> None:
+    """Refuse new colours that a bar seems to explain, but on another scale than the bar's."""
+    bars = [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]
+    new: list[Any] = [p for p in parts(figure) if p not in fixed] if bars else []
+    for part in new:
+        if not isinstance(part, ScalarMappable) and not hasattr(part, "colorizer"):
+            continue
+        values, home = part.get_array(), getattr(part, "axes", None)
+        if values is None or values.ndim == 3 or not values.size:  # the colours are given outright
+            continue
+        ranges = [
+            (bar.norm.vmin, bar.norm.vmax)
+            for bar in bars
+            if bar.cmap.name == part.get_cmap().name
+            and getattr(bar.mappable, "axes", None) in (None, home)
+        ]
+        part.autoscale_None()
+        if ranges and part.get_clim() not in ranges:
+            raise DrawingError(
+                "The colour bar shows another range than the colours drawn inside @explore. Draw "
+                "them with norm=bar.norm, where bar = fig.colorbar(...), or call "
+                "bar.update_normal(points) on what you drew, to make the bar follow."
+            )

@@ -1,0 +1,58 @@
+"""Hold still the axis limits that the author has left to matplotlib."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+# True, yet not the True that ax.autoscale() and ax.clear() set: those ask for limits that follow.
+AUTOMATIC = np.True_
+
+Views = dict[tuple[Axes, str, str], tuple[float, float]]
+
+
+class Limits:
+    """For each automatic axis and each scale it takes, limits that fit the frames seen."""
+
+    def __init__(self, axes: Sequence[Axes]) -> None:
+        self._held: Views = {}
+        self._automatic = [
+            (ax, name)
+            for ax in axes
+            for name in "xyz"
+            if hasattr(ax, f"{name}axis") and getattr(ax, f"get_autoscale{name}_on")()
+        ]
+        for ax, name in self._automatic:
+            getattr(ax, f"set_autoscale{name}_on")(AUTOMATIC)
+
+    def include(self, fixed: set[Artist]) -> Views:
+        """Make room for the frame that is on the figure, and return its own limits."""
+        views = {key: view for key, view, has_data in self._views(fixed) if has_data}
+        for key, view in views.items():
+            self._held[key] = _union(view, self._held.get(key, view))
+        return views
+
+    def hold(self, fixed: set[Artist]) -> None:
+        """Set the limits, wider for this one frame if its data would not fit."""
+        for key, view, has_data in list(self._views(fixed)):
+            if key in self._held:
+                ax, name, _ = key
+                wanted = _union(view, self._held[key]) if has_data else self._held[key]
+                if wanted != view:
+                    getattr(ax, f"set_{name}lim")(wanted, auto=None)
+
+    def _views(self, fixed: set[Artist]) -> Iterator[tuple[Any, tuple[float, float], bool]]:
+        for ax, name in self._automatic:
+            # A new image fills its axes, whatever its size.
+            if getattr(ax, f"get_autoscale{name}_on")() is AUTOMATIC and fixed >= set(ax.images):
+                axis = getattr(ax, f"{name}axis")
+                has_data = ax.has_data() and bool(np.isfinite(axis.get_data_interval()).all())
+                yield (ax, name, axis.get_scale()), getattr(ax, f"get_{name}lim")(), has_data
+
+
+def _union(view: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:
+    """Return limits that cover both, and run the way that `view` does."""
+    low, high = min(*view, *other), max(*view, *other)
+    return (low, high) if view[0] <= view[1] else (high, low)

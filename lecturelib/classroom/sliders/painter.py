@@ -1,0 +1,212 @@
+"""Paint what matplotlib would, pixel for pixel, without working out again what has not changed.
+
+matplotlib decides the order. A part that has not changed is played back from a recording of its
+calls to the renderer, and where it lands on the same pixels as before, the result is copied.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from copy import deepcopy
+from functools import lru_cache, partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
+from matplotlib.path import Path
+from matplotlib.transforms import Transform
+from numpy.typing import NDArray
+from PIL import Image
+
+from lecturelib.classroom.sliders.snapshot import all_axes, parts
+from lecturelib.classroom.stills import on_white
+
+Stroke = Callable[[RendererAgg], object]
+STROKES = [
+    *("draw_path", "draw_markers", "draw_path_collection", "draw_quad_mesh"),
+    *("draw_gouraud_triangles", "draw_image", "draw_text", "draw_tex"),
+]
+KEPT_LAYERS = 24  # each holds two copies of the pixels that it covers
+
+
+class Painter:
+    """Turns the present state of `figure` into a picture."""
+
+    def __init__(self, figure: Figure) -> None:
+        self._figure = figure
+        self._canvas: Any = FigureCanvasAgg(figure)
+        self._geometry: object = None
+        self._tapes: dict[Hashable, list[Stroke]] = {}
+        self._outlines: dict[Axis, object] = {}
+        self._layer = lru_cache(KEPT_LAYERS)(self._join)
+        self._checked: set[frozenset[Artist]] = set()
+        self._trusted = True
+
+    def in_full(self) -> Image.Image:
+        """Let matplotlib draw everything."""
+        self._canvas.draw()
+        return self._picture()
+
+    def quickly(self, unchanged: set[Artist], check: bool = True) -> Image.Image:
+        """Draw all but the `unchanged` parts afresh.
+
+        The first picture for each set of them is compared with a full redraw. Should the two ever
+        differ, this figure is drawn in full from then on.
+        """
+        axes = all_axes(self._figure)
+        if not self._trusted or any(ax.name == "3d" for ax in axes):  # 3D axes paint as they sort
+            return self.in_full()
+        geometry = self._figure.bbox.bounds, [_geometry(ax) for ax in axes]
+        if geometry != self._geometry:
+            self._geometry, self._tapes, self._outlines, check = geometry, {}, {}, False
+            self._layer.cache_clear()
+        renderer = self._canvas.get_renderer()
+        order = self._order(unchanged, renderer)
+        renderer.clear()
+        for (still, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
+            if still:
+                self._layer(tuple(self._record(part, renderer) for part in run))(renderer)
+            else:
+                for part in run:
+                    part.draw(renderer)
+        picture = self._picture()
+        if check and unchanged not in self._checked:
+            self._checked.add(frozenset(unchanged))
+            quick, picture = picture, self.in_full()
+            self._trusted = quick == picture
+        return picture
+
+    def _order(self, unchanged: set[Artist], renderer: RendererAgg) -> list[Artist]:
+        """Let matplotlib go through the figure, with each part only noting its turn."""
+        order: list[Artist] = []
+        stand_ins: list[tuple[Artist, str, object]] = []
+        for part in parts(self._figure):
+            stand_ins.append((part, "draw", lambda _, part=part: order.append(part)))
+            if isinstance(part, Axis) and part in unchanged:  # a title asks, to keep clear of it
+                stand_ins.append((part, "get_tightbbox", partial(self._outline, part)))
+        for part, name, stand_in in stand_ins:
+            setattr(part, name, stand_in)
+        self._figure.draw(renderer)
+        for part, name, _ in stand_ins:
+            vars(part).pop(name, None)
+        return order
+
+    def _outline(self, axis: Axis, renderer: RendererAgg) -> object:
+        # Measuring also places the axis's "1e6", and a title has to see that done.
+        if axis not in self._outlines:
+            outline = type(axis).get_tightbbox(axis, renderer)
+            if axis.get_offset_text().get_text():
+                return outline
+            self._outlines[axis] = outline
+        return self._outlines[axis]
+
+    def _record(self, part: Artist, renderer: RendererAgg) -> Hashable:
+        """Make sure of a recording of `part`, and return its key."""
+        key: Hashable = part
+        if isinstance(part, Legend) and not getattr(part, "_loc", 0):  # "best" dodges the data
+            key = part, part.get_window_extent(renderer).bounds
+        if key not in self._tapes:
+            self._tapes[key] = _tape(part, renderer)
+        return key
+
+    def _join(self, keys: tuple[Hashable, ...]) -> "Layer":
+        return Layer([stroke for key in keys for stroke in self._tapes[key]])
+
+    def _picture(self) -> Image.Image:
+        pixels = self._canvas.buffer_rgba()
+        picture = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1)
+        return picture.convert("RGB") if _is_opaque(self._figure) else on_white(picture)
+
+
+class Layer:
+    """Strokes that remember the pixels they last fell on, and what those became."""
+
+    def __init__(self, strokes: Sequence[Stroke]) -> None:
+        self._strokes = strokes
+        self._is_new = True
+        self._region: tuple[slice, slice] | None = None
+        self._before = self._after = np.empty(0, np.uint32)
+
+    def __call__(self, renderer: RendererAgg) -> None:
+        if self._is_new:  # most of the cost of remembering is wasted on a layer that is used once
+            self._is_new = False
+            return self._play(renderer)
+        self._region = self._region or self._extent(renderer)
+        pixels = _pixels(renderer)[self._region]
+        if np.array_equal(pixels, self._before):
+            pixels[...] = self._after
+        else:
+            before = pixels.copy()
+            self._play(renderer)
+            self._before, self._after = before, pixels.copy()
+        return None
+
+    def _play(self, renderer: RendererAgg) -> None:
+        for stroke in self._strokes:
+            stroke(renderer)
+
+    def _extent(self, renderer: RendererAgg) -> tuple[slice, slice]:
+        """Find the rows and columns that the strokes touch, by playing them on a clear canvas."""
+        pixels = _pixels(renderer)
+        kept = pixels.copy()
+        pixels[...] = 0
+        self._play(renderer)
+        rows, columns = (np.flatnonzero(pixels.max(axis=axis)) for axis in (1, 0))
+        pixels[...] = kept
+        if not rows.size:
+            return slice(0), slice(0)
+        return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _tape(part: Artist, renderer: RendererAgg) -> list[Stroke]:
+    """Return the calls that `part` makes to the renderer, without making them."""
+    if part.findobj(lambda artist: artist.get_agg_filter() is not None):  # these read pixels back
+        return [part.draw]
+    tape: list[Stroke] = []
+
+    def note(name: str, style: Any, *arguments: Any, **options: Any) -> None:
+        pen = renderer.new_gc()
+        vars(pen).update(vars(style))
+        frozen = [*map(_frozen, arguments)]
+
+        def stroke(renderer: RendererAgg) -> None:
+            getattr(renderer, name)(pen, *frozen, **options)
+
+        tape.append(Layer([stroke]) if name == "draw_text" else stroke)  # lettering is slow
+
+    own = vars(renderer).copy()
+    vars(renderer).update({name: partial(note, name) for name in STROKES})
+    try:
+        part.draw(renderer)
+    finally:
+        vars(renderer).clear()
+        vars(renderer).update(own)
+    return tape
+
+
+def _frozen(value: Any) -> Any:
+    """Copy an argument that its artist may go on to change, as a spine does its path."""
+    if isinstance(value, Transform):
+        return value.frozen()
+    return deepcopy(value) if isinstance(value, Path | FontProperties | np.ndarray) else value
+
+
+def _pixels(renderer: RendererAgg) -> NDArray[np.uint32]:
+    return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
+
+
+def _is_opaque(figure: Figure) -> bool:
+    return figure.get_frameon() and np.asarray(figure.patch.get_facecolor())[3] == 1
+
+
+def _geometry(ax: Any) -> object:
+    """Return all that decides where on the canvas the data of `ax` fall."""
+    return (
+        (ax.viewLim.bounds, ax.get_position(original=True).bounds, ax.get_axes_locator()),
+        (ax.get_aspect(), ax.get_box_aspect(), ax.get_adjustable(), ax.get_anchor()),
+        ax.transData.transform(ax.viewLim.get_points().mean(axis=0)).tobytes(),
+    )

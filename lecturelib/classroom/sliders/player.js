@@ -1,0 +1,317 @@
+// Shows the frame for a position of the controls, fetches others ahead, and lets a point be dragged.
+// The notebook and the site both use it. It is a plain script, since a page that is opened from
+// a disk cannot import a module.
+
+const STALE_AFTER = 300; // milliseconds for which an old picture may stand unmarked
+const PAUSE = 150; // milliseconds of rest before fetching ahead
+const LONGEST_RETRY = 8000; // milliseconds
+const MAX_BYTES = 16e6; // of frames kept for one figure
+const DECODED = 8; // frames kept ready to paint, at up to 6 MB each
+const SLOP = 8; // pixels that a finger moves before its direction is known
+
+const keyOf = (position) => position.join("-");
+
+function addChild(parent, className) {
+  return parent.appendChild(Object.assign(document.createElement("div"), { className }));
+}
+
+// Calls `sideways` once a finger moves across rather than down the page, or `tap` if it never moves.
+function watchFinger(down, { sideways, tap, scroll = () => {} }) {
+  const watching = new AbortController();
+  const on = (type, listener) => addEventListener(type, listener, { signal: watching.signal });
+  const end = (outcome) => (event) => (watching.abort(), outcome(event));
+  on("pointermove", (event) => {
+    const [across, along] = [event.clientX - down.clientX, event.clientY - down.clientY].map(Math.abs);
+    if (Math.max(across, along) > SLOP) end(across > along ? sideways : scroll)(event);
+  });
+  on("pointerup", end(tap));
+  on("pointercancel", end(scroll));
+}
+
+class Player {
+  // `element` holds the <img>. `figure` gives the `shape` of the controls, and the `points` to drag.
+  // `source` has:
+  //   fetch(position)      a promise of {url, bytes}, or of {error} for a frame that cannot be drawn;
+  //                        if it is rejected, the reason's message is shown and it is tried again
+  //   move(control, index) sets a control, which must then call show()
+  //   ahead                how many frames to fetch ahead
+  //   waiting              what to say while a frame is late
+  constructor(element, figure, source) {
+    Object.assign(this, { element, figure, source });
+    this.image = element.querySelector("img");
+    this.frames = new Map(); // by key, the least recently wanted first
+    this.fetching = new Map(); // by key: true if the reader is waiting for it, false if it is ahead
+    this.decoded = new Map();
+    this.position = figure.start;
+    this.shown = null;
+    this.lastMoved = 0; // the control that is likeliest to move next
+    this.failures = 0;
+    this.timers = {};
+    this.grips = figure.points.map((point) => this.addGrip(point));
+    this.note = addChild(element, "lecturelib-note");
+    this.note.setAttribute("role", "status");
+  }
+
+  // Fetch ahead only while the pointer or the focus is in `panel`. `controls` are their elements.
+  attend(panel, controls) {
+    const update = ({ target }) => {
+      const control = controls().findIndex((node) => node.contains(target));
+      if (control >= 0) this.lastMoved = control;
+      this.after("attention", 0, () => {
+        this.attended = panel.matches(":hover, :focus-within");
+        this.decodeNeighbours();
+        this.work();
+      });
+    };
+    for (const type of ["pointerover", "pointerleave", "focusin", "focusout"]) {
+      panel.addEventListener(type, update);
+    }
+  }
+
+  show(position) {
+    const moved = position.findIndex((index, control) => index !== this.position[control]);
+    if (moved >= 0) {
+      this.lastMoved = moved;
+      this.after("pause", PAUSE, () => (this.decodeNeighbours(), this.work()));
+      this.cancel("retry");
+    }
+    this.position = position;
+    this.placeGrips();
+    const frame = this.frames.get(keyOf(position));
+    if (frame) this.paint(keyOf(position), frame);
+    this.mark();
+    this.work();
+  }
+
+  keep(position, frame) {
+    this.forget(keyOf(position));
+    this.frames.set(keyOf(position), frame);
+    for (const key of this.frames.keys()) {
+      if (this.bytes() <= MAX_BYTES) break;
+      if (key !== this.shown && key !== keyOf(this.position)) this.forget(key);
+    }
+  }
+
+  // Say why a frame is late.
+  explain(words) {
+    this.trouble = words;
+    this.mark();
+  }
+
+  // Say that no more frames can come.
+  halt(words) {
+    this.halted = words;
+    this.mark();
+  }
+
+  // Drop the frames, as when the screen's density has changed. The picture stays until the next.
+  clear() {
+    [...this.frames.keys()].forEach((key) => this.forget(key));
+    this.fetching = new Map();
+  }
+
+  close() {
+    this.closed = true;
+    Object.keys(this.timers).forEach((name) => this.cancel(name));
+    this.clear();
+  }
+
+  // Painting
+
+  paint(key, frame) {
+    this.frames.delete(key);
+    this.frames.set(key, frame);
+    if (frame.error) return;
+    if (this.image.getAttribute("src") !== frame.url) this.image.src = frame.url;
+    this.shown = this.element.dataset.shown = key;
+    this.cancel("stale");
+  }
+
+  mark() {
+    const key = keyOf(this.position);
+    const current = this.shown === key;
+    const error = this.frames.get(key)?.error;
+    const words = error ?? this.halted ?? (current ? undefined : this.trouble);
+    if (current) {
+      this.cancel("stale");
+      this.late = false;
+    } else if (!this.timers.stale && !this.late) {
+      this.after("stale", STALE_AFTER, () => ((this.late = true), this.mark()));
+    }
+    this.element.classList.toggle("is-stale", !current && Boolean(words || this.late));
+    this.note.classList.toggle("is-error", Boolean(error));
+    const text = words ?? (this.late ? this.source.waiting : "");
+    if (this.note.textContent !== text) this.note.textContent = text;
+  }
+
+  // A browser paints at once only a picture that it has decoded already.
+  decodeNeighbours() {
+    const near = this.attended ? this.nearby().slice(0, DECODED) : [];
+    const urls = [this.position, ...near].map((p) => this.frames.get(keyOf(p))?.url).filter(Boolean);
+    const decode = (src) => {
+      const image = Object.assign(new Image(), { src });
+      image.decode().catch(() => {}); // it is decoded when shown, then
+      return image;
+    };
+    this.decoded = new Map(urls.map((url) => [url, this.decoded.get(url) ?? decode(url)]));
+  }
+
+  // Fetching
+
+  work() {
+    if (this.closed || this.halted || this.timers.retry) return;
+    const missing = (position) => !this.frames.has(keyOf(position));
+    if (missing(this.position)) {
+      // One at a time, so that a fast drag skips frames and never builds a queue.
+      const busy = [...this.fetching.values()].includes(true);
+      if (!busy && !this.fetching.has(keyOf(this.position))) this.fetch(this.position, true);
+    } else if (this.attended && !this.fetching.size && !this.timers.pause) {
+      const typical = this.bytes() / this.frames.size;
+      const reach = Math.min(this.source.ahead, MAX_BYTES / typical / 2);
+      const next = this.nearby().slice(0, reach).find(missing);
+      if (next) this.fetch(next, false);
+    }
+  }
+
+  async fetch(position, awaited) {
+    const [key, fetching, shownBefore] = [keyOf(position), this.fetching, this.shown];
+    fetching.set(key, awaited);
+    try {
+      const frame = await this.source.fetch(position);
+      if (fetching !== this.fetching) return URL.revokeObjectURL(frame.url);
+      this.keep(position, frame);
+      [this.failures, this.trouble] = [0, undefined];
+      // In a drag the controls have moved on, but this is still newer than what is on show.
+      const newer = awaited && this.shown === shownBefore && this.shown !== keyOf(this.position);
+      if (newer || key === keyOf(this.position)) this.paint(key, frame);
+      if (!awaited) this.decodeNeighbours();
+    } catch (reason) {
+      this.trouble = reason.message;
+      if (key === keyOf(this.position) || this.frames.has(keyOf(this.position))) {
+        this.after("retry", Math.min(500 * 2 ** this.failures++, LONGEST_RETRY), () => this.work());
+      }
+    }
+    fetching.delete(key);
+    if (this.closed) return;
+    this.mark();
+    this.work();
+  }
+
+  // The positions that one control or one dragged point can reach from here, likeliest first.
+  nearby() {
+    const { position, lastMoved, figure } = this;
+    const found = new Map();
+    const add = (cost, ...steps) => {
+      const other = [...position];
+      for (const [control, step] of steps) other[control] += step;
+      const inside = other.every((index, control) => index >= 0 && index < figure.shape[control]);
+      if (inside && !found.has(keyOf(other))) found.set(keyOf(other), { cost, other });
+    };
+    position.forEach((_, control) => {
+      for (let step = 1; step <= this.source.ahead; step++) {
+        const cost = control === lastMoved ? step : 4 * step;
+        for (const sign of [1, -1]) add(cost, [control, sign * step]);
+      }
+    });
+    for (const [x, y] of figure.points.map((point) => point.controls)) {
+      for (let across = -5; across <= 5; across++) {
+        for (let up = -5; up <= 5; up++) {
+          if (across && up) add(4 * Math.hypot(across, up), [x, across], [y, up]);
+        }
+      }
+    }
+    return [...found.values()].sort((a, b) => a.cost - b.cost).map(({ other }) => other);
+  }
+
+  bytes() {
+    return [...this.frames.values()].reduce((sum, frame) => sum + (frame.bytes ?? 0), 0);
+  }
+
+  forget(key) {
+    URL.revokeObjectURL(this.frames.get(key)?.url);
+    this.frames.delete(key);
+  }
+
+  // Dragging. Places and boxes are fractions of the picture, from its top left.
+
+  addGrip(point) {
+    const field = addChild(this.element, "lecturelib-field");
+    const [left, top, width, height] = point.box.map((fraction) => `${100 * fraction}%`);
+    Object.assign(field.style, { left, top, width, height });
+    this.element.prepend(field); // beneath every grip
+    const grip = addChild(this.element, "lecturelib-grip");
+    grip.addEventListener("pointerdown", (event) => this.drag(event));
+    field.addEventListener("pointerdown", (event) => {
+      if (event.pointerType !== "touch") return this.drag(event);
+      watchFinger(event, {
+        sideways: (moved) => this.drag(moved, this.nearestPoint(event)),
+        tap: () => this.moveTo(this.nearestPoint(event), event),
+      });
+    });
+    return grip;
+  }
+
+  placeOf({ controls, places }) {
+    return controls.map((control, axis) => places[axis][this.position[control]]);
+  }
+
+  placeGrips() {
+    this.figure.points.forEach((point, number) => {
+      const [left, top] = this.placeOf(point).map((at) => `${100 * Math.min(Math.max(at, 0), 1)}%`);
+      Object.assign(this.grips[number].style, { left, top });
+    });
+  }
+
+  pointer({ clientX, clientY }) {
+    const { left, top, width, height } = this.image.getBoundingClientRect();
+    return [(clientX - left) / width, (clientY - top) / height];
+  }
+
+  // Of the points on the axes that were pressed, if any were.
+  nearestPoint(event) {
+    const [x, y] = this.pointer(event);
+    const inside = ({ box: [left, top, width, height] }) =>
+      x >= left && x <= left + width && y >= top && y <= top + height;
+    const distance = (point) => {
+      const [left, top] = this.placeOf(point);
+      return Math.hypot((left - x) * this.image.width, (top - y) * this.image.height);
+    };
+    const here = this.figure.points.filter(inside);
+    return [...(here.length ? here : this.figure.points)].sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  drag(event, point = this.nearestPoint(event)) {
+    if (event.button > 0) return;
+    event.preventDefault();
+    const dragging = new AbortController();
+    const on = (type, listener) =>
+      this.element.addEventListener(type, listener, { signal: dragging.signal });
+    this.element.setPointerCapture(event.pointerId);
+    this.element.classList.add("is-dragging");
+    on("pointermove", (moved) => moved.pointerId === event.pointerId && this.moveTo(point, moved));
+    for (const type of ["pointerup", "pointercancel"]) {
+      on(type, () => (dragging.abort(), this.element.classList.remove("is-dragging")));
+    }
+    this.moveTo(point, event);
+  }
+
+  moveTo({ controls, places }, event) {
+    this.pointer(event).forEach((at, axis) => {
+      const distances = places[axis].map((place) => Math.abs(place - at));
+      const index = distances.indexOf(Math.min(...distances));
+      if (index !== this.position[controls[axis]]) this.source.move(controls[axis], index);
+    });
+  }
+
+  // Timers, by name
+
+  after(name, delay, action) {
+    this.cancel(name);
+    this.timers[name] = setTimeout(() => (this.cancel(name), action()), delay);
+  }
+
+  cancel(name) {
+    clearTimeout(this.timers[name]);
+    delete this.timers[name];
+  }
+}

@@ -1,0 +1,57 @@
+"""Tie two sliders to a point that the reader drags on the picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from lecturelib.classroom.sliders.controls import Parameter
+from lecturelib.classroom.sliders.snapshot import all_axes
+
+
+@dataclass(frozen=True)
+class Point:
+    """The names of the sliders that give a point's position on `ax`."""
+
+    ax: Axes
+    x: str
+    y: str
+
+    def check(self, figure: Figure, parameters: Sequence[Parameter]) -> None:
+        """Refuse a point that cannot be dragged on `figure`."""
+        if self.ax not in all_axes(figure) or self.ax.name != "rectilinear":
+            raise ValueError("drag needs plain x and y axes, on the figure given to explore.")
+        sliders = [p.name for p in parameters if all(isinstance(v, Real) for v in p.values)]
+        if self.x == self.y or not {self.x, self.y} <= set(sliders):
+            raise ValueError(
+                f"drag needs the names of two sliders over numbers, and got {self.x!r} and "
+                f"{self.y!r}. This figure has: {', '.join(sliders) or 'none'}."
+            )
+
+    def places(self, figure: Figure, parameters: Sequence[Parameter]) -> dict[str, Any]:
+        """Say where the axes and each slider's values lie, in fractions from the top left."""
+        names = [parameter.name for parameter in parameters]
+        controls = [names.index(self.x), names.index(self.y)]
+        to_picture = self.ax.transData - figure.transFigure
+        corners = self.ax.viewLim.get_points()
+        places = []
+        for axis, control in enumerate(controls):
+            data = np.tile(corners[0], (len(parameters[control].values), 1))
+            data[:, axis] = parameters[control].values
+            along = np.nan_to_num(to_picture.transform(data)[:, axis]).clip(-1, 2)
+            places.append((1 - along if axis else along).round(5).tolist())
+        box = self.ax.bbox.transformed(figure.transFigure.inverted())
+        outline = np.round([box.x0, 1 - box.y1, box.width, box.height], 5).tolist()
+        return {"controls": controls, "places": places, "box": outline}
+
+
+def drag(ax: Axes, x: str, y: str) -> Point:
+    """Let the reader set the sliders named `x` and `y` by dragging on `ax`.
+
+    Give the result to `explore`, after the figure, and draw the point in the function.
+    """
+    return Point(ax, x, y)

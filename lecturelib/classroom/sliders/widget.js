@@ -1,0 +1,147 @@
+// The notebook's side of the player, which comes before this file: frames come from the kernel.
+
+const AHEAD = 120;
+const PATIENCE = 3000; // milliseconds before the reader is told why a frame is late
+const GONE = "Python has restarted or stopped. Run the cells above, and then this one.";
+const BUSY = "Python is busy. The picture will follow when it has finished.";
+const SILENT =
+  "Python is not answering. If a cell is running, wait for it. " +
+  "If not, start Jupyter again, and run the cells down to this one.";
+
+const asFrame = (data) => ({
+  url: URL.createObjectURL(new Blob([data], { type: "image/jpeg" })),
+  bytes: data.byteLength,
+});
+
+// A checkbox has a value, and the other controls an index.
+const indexOf = (control) => Number(control.get("index") ?? control.get("value"));
+
+function addPicture(el, { name, description, size: [width, height] }) {
+  const element = addChild(el, "lecturelib-player");
+  element.dataset.figure = name;
+  element.style.width = `${width}px`;
+  element.append(Object.assign(new Image(width, height), { alt: description, draggable: false }));
+  // The still is the next output, however a front end wraps its outputs.
+  const mine = `[data-figure="${CSS.escape(name)}"]`;
+  el.appendChild(document.createElement("style")).textContent =
+    `:has(.lecturelib-player${mine}) + * .lecturelib-still${mine} { display: none }`;
+  return element;
+}
+
+// Let the arrow keys reach the sliders in Notebook 7, and have each announce its value.
+function describeSliders(nodes, controls) {
+  nodes.forEach((node, number) => {
+    const [handle, control] = [node.querySelector(".noUi-handle, .ui-slider-handle"), controls[number]];
+    if (!handle) return;
+    handle.dataset.lmSuppressShortcuts = "true";
+    handle.setAttribute("role", "slider");
+    handle.setAttribute("aria-label", control.get("description"));
+    handle.setAttribute("aria-valuetext", control.get("_options_labels")[indexOf(control)].slice(2));
+  });
+}
+
+async function render({ model, el }) {
+  const figure = model.get("figure");
+  const manager = model.widget_manager;
+  const kernel = manager.kernel; // only JupyterLab and Notebook 7 tell its status
+  const controls = await Promise.all(figure.controls.map((id) => manager.get_model(id)));
+  const element = addPicture(el, figure);
+  const requests = new Map();
+  let ratio = 1;
+
+  const source = {
+    ahead: figure.quick ? AHEAD : 0,
+    waiting: "Drawing…",
+    fetch: (position) =>
+      new Promise((resolve, reject) => {
+        if (controls[0].comm_live === false) return reject(new Error(GONE));
+        const id = Math.random(); // every view of this figure hears every answer
+        requests.set(id, resolve);
+        model.send({ id, position, ratio });
+        // A slow frame is waited for. A request that was lost is made again.
+        let patience = 1;
+        const check = () => {
+          if (!requests.has(id) || player.closed) return;
+          if (kernel?.status === "busy" && kernel.connectionStatus === "connected") {
+            player.explain(BUSY);
+          } else if (kernel?.status && patience-- <= 0) {
+            requests.delete(id);
+            return reject(new Error(SILENT));
+          } else {
+            player.explain(SILENT);
+          }
+          setTimeout(check, PATIENCE);
+        };
+        setTimeout(check, PATIENCE);
+      }),
+    move(number, index) {
+      controls[number].set("index", index);
+      controls[number].save_changes();
+    },
+  };
+  const player = new Player(element, figure, source);
+
+  function receive({ id, error, quick }, [data]) {
+    source.ahead = quick ? AHEAD : 0;
+    requests.get(id)?.(error ? { error } : asFrame(data));
+    requests.delete(id);
+  }
+
+  const panel = () => el.closest(".lecturelib-slider");
+  const nodes = () => [...(panel()?.firstElementChild.children ?? [])];
+  let due = false;
+  function moved() {
+    if (due) return;
+    due = true; // a dragged point sets two controls, for one frame
+    queueMicrotask(() => {
+      due = false;
+      player.show(controls.map(indexOf));
+      requestAnimationFrame(() => describeSliders(nodes(), controls));
+    });
+  }
+
+  // Draw with as many pixels as the screen has, in steps, so that a resize seldom drops the frames.
+  let attending = false;
+  function fitScreen() {
+    const box = element.getBoundingClientRect();
+    if (!box.width) return;
+    if (!attending && panel()) {
+      attending = true;
+      player.attend(panel(), nodes);
+      panel().addEventListener("focusin", () => describeSliders(nodes(), controls));
+      describeSliders(nodes(), controls);
+    }
+    const density = (devicePixelRatio * box.width) / figure.size[0];
+    const wanted = density > 1.55 ? 2 : density > 1.05 ? 1.5 : 1;
+    if (wanted === ratio || box.bottom < 0 || box.top > innerHeight || player.halted) return;
+    ratio = wanted;
+    player.clear();
+    player.work();
+  }
+
+  const gone = () => player.halt(GONE);
+  const statusChanged = (_, status) => /restarting|dead/.test(status) && gone();
+  const observers = [new IntersectionObserver(fitScreen), new ResizeObserver(fitScreen)];
+
+  player.keep(figure.start, asFrame(model.get("first_frame")));
+  player.show(figure.start);
+  moved();
+  model.on("msg:custom", receive);
+  controls.forEach((control) => control.on("change:index change:value", moved));
+  observers.forEach((observer) => observer.observe(element));
+  addEventListener("resize", fitScreen);
+  kernel?.statusChanged?.connect(statusChanged);
+  kernel?.disposed?.connect(gone);
+
+  return () => {
+    player.close();
+    model.off("msg:custom", receive);
+    controls.forEach((control) => control.off("change:index change:value", moved));
+    observers.forEach((observer) => observer.disconnect());
+    removeEventListener("resize", fitScreen);
+    kernel?.statusChanged?.disconnect(statusChanged);
+    kernel?.disposed?.disconnect(gone);
+  };
+}
+
+export default { render };

@@ -1,0 +1,109 @@
+"""The live figure: ipywidgets' controls, and a picture that asks the kernel for its frames."""
+
+import asyncio
+import io
+import threading
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import ipywidgets
+import traitlets
+from IPython.display import display
+from PIL import Image
+
+from lecturelib.classroom.source import describe_error
+
+if TYPE_CHECKING:
+    from lecturelib.classroom.sliders.explorer import Explorer
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+MAX_RATIO = 2
+# A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
+QUICK_SECONDS = 0.25
+
+
+@cache
+def asset(name: str) -> str:
+    """Return the text of a script or style sheet that lies beside this file."""
+    return (files("lecturelib.classroom.sliders") / name).read_text(encoding="utf-8")
+
+
+class Picture(anywidget.AnyWidget):
+    """The browser's side of this is widget.js."""
+
+    _esm = asset("player.js") + asset("widget.js")
+    _css = asset("player.css") + asset("widget.css")
+    figure = traitlets.Dict().tag(sync=True)
+    first_frame = traitlets.Bytes().tag(sync=True)
+
+
+class Panel:
+    """The widgets of one explorer."""
+
+    def __init__(self, explorer: "Explorer") -> None:
+        self._explorer = explorer
+        self._thread, self._loop = threading.current_thread(), _running_loop()
+        self.controls = [parameter.control() for parameter in explorer.parameters]
+        figure = {
+            "name": explorer.name,
+            "description": explorer.description,
+            "size": explorer.still.size,
+            "controls": [control.model_id for control in self.controls],
+            "shape": explorer.shape,
+            "start": explorer.start,
+            "points": explorer.points,
+            "quick": explorer.seconds < QUICK_SECONDS,
+        }
+        self.picture = Picture(figure=figure, first_frame=_jpeg(explorer.still))
+        self.picture.on_msg(self._requested)
+        row = ipywidgets.HBox(self.controls, layout={"flex_flow": "row wrap"})
+        self.box = ipywidgets.VBox([row, self.picture])
+        self.box.add_class("lecturelib-slider")
+
+    def show(self) -> None:
+        """Display the widgets, in a form that ipywidgets 7 and 8 share."""
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
+        words = "Run this cell to move the figure."  # still.css says the same
+        # anywidget has switched on Colab's custom widget manager, and this names it for the view.
+        _, metadata = self.picture._repr_mimebundle_() or ({}, {})
+        display({WIDGET_VIEW: view, "text/plain": words}, metadata=metadata, raw=True)
+
+    def close(self) -> None:
+        """Release the widgets, here and in the browser."""
+        self.picture.on_msg(self._requested, remove=True)
+        for widget in (*self.controls, *self.box.children, self.box):
+            widget.layout.close()
+            if hasattr(widget, "style"):
+                widget.style.close()
+            widget.close()
+
+    def _requested(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        if self._loop and threading.current_thread() is not self._thread:
+            # Some front ends use a subshell. matplotlib must not run beside a running cell.
+            self._loop.call_soon_threadsafe(self._answer, request)
+        else:
+            self._answer(request)
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        explorer, reply, buffers = self._explorer, {"id": request["id"]}, []
+        try:
+            ratio = min(max(request["ratio"], 1), MAX_RATIO)
+            buffers.append(_jpeg(explorer.picture(request["position"], ratio)))
+        except Exception as error:  # ipywidgets would send it to a log that nobody has open
+            reply["error"] = f"Drawing failed. {describe_error(error, explorer.draw)}"
+        self.picture.send(reply | {"quick": explorer.seconds < QUICK_SECONDS}, buffers)
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    """Encode a frame. JPEG takes a fifth of PNG's time, and at this quality text stays sharp."""
+    picture.save(file := io.BytesIO(), "jpeg", quality=92, subsampling=0)
+    return file.getvalue()
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:  # outside a kernel
+        return None
