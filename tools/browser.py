@@ -7,70 +7,90 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 120_000  # milliseconds; only a hang should fail a test, never a slow machine
+PATIENCE = 25_000  # milliseconds; only a hang should fail a test, never a slow machine
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
-# Measured once the maths is typeset and the layout has stood still for a few frames.
-SLIDE_HEIGHT = """async () => {
-    const slide = document.querySelector('.jp-deck-mod-visible').closest('.jp-WindowedPanel-outer');
-    let height, still = 0;
-    while (still < 4) {
-        await new Promise(requestAnimationFrame);
-        still = slide.scrollHeight === height ? still + 1 : 0;
-        height = slide.scrollHeight;
-    }
-    return height;
-}"""
 
 
 @contextmanager
-def browser_page() -> Iterator[Page]:
-    """Yield an empty page the size of a projector's picture."""
+def browser_page(**options: object) -> Iterator[Page]:
+    """Yield an empty page the size of a projector's picture. `options` go to Playwright."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(viewport={"width": 1280, "height": 720}, **options)
         page.set_default_timeout(PATIENCE)
         yield page
         browser.close()
 
 
 @contextmanager
-def jupyterlab(folder: Path) -> Iterator["Lab"]:
-    """Start the `lecturelib` command on `folder`, with settings of its own, and open its page."""
-    with tempfile.TemporaryDirectory() as home, browser_page() as page:
-        settings = Path(home, "lab", "user-settings", "@jupyterlab", "apputils-extension")
-        settings.mkdir(parents=True)
-        (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+def jupyter_server(command: Sequence[str | Path]) -> Iterator[dict[str, object]]:
+    """Start a server as on a user's first run. Yield its own record of its address and token."""
+    with tempfile.TemporaryDirectory() as home:
         private = dict.fromkeys(
             ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], home
         )
-        command = [shutil.which("lecturelib", path=sysconfig.get_path("scripts")), folder]
-        options = ["--no-browser", "--port", "0", "--LabApp.expose_app_in_browser=True"]
         log = Path(home, "log")
         with log.open("w") as output:
             server = subprocess.Popen(
-                [*command, *options], env=os.environ | private, stdout=output, stderr=output
+                [*command, "--no-browser", "--port", "0"],
+                env=os.environ | private,
+                stdout=output,
+                stderr=output,
             )
         try:
             while not list(Path(home).glob("jpserver-*-open.html")):
                 if server.poll() is not None:
                     raise RuntimeError(log.read_text())
                 time.sleep(0.1)
-            lab = Lab(page, json.loads(next(Path(home).glob("jpserver-*.json")).read_text()))
-            page.goto(f"{lab.server['url']}?token={lab.server['token']}")
-            page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.context?.isReady")
-            page.evaluate("window.jupyterapp.restored.then(() => {})")
-            yield lab
+            yield json.loads(next(Path(home).glob("jpserver-*.json")).read_text())
         finally:
             server.terminate()
             server.wait()
+
+
+@contextmanager
+def jupyterlab(folder: Path, **options: object) -> Iterator["Lab"]:
+    """Start the `lecturelib` command on `folder`, and open its page with Playwright's `options`."""
+    program = shutil.which("lecturelib", path=sysconfig.get_path("scripts"))
+    command = [program, folder, "--LabApp.expose_app_in_browser=True"]
+    with browser_page(**options) as page, jupyter_server(command) as server:
+        page.goto(f"{server['url']}?token={server['token']}")
+        page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.context?.isReady")
+        page.evaluate("window.jupyterapp.restored.then(() => {})")
+        yield Lab(page, server)
+
+
+def write_notebook(path: Path, *cells: str) -> None:
+    """Write a notebook of code cells that has not been run."""
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    code = [nbformat.v4.new_code_cell(cell.strip()) for cell in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": kernel}), path)
+
+
+def swipe(page: Page, start: tuple[float, float], end: tuple[float, float]) -> None:
+    """Move a finger across the screen."""
+    session = page.context.new_cdp_session(page)
+    for step in range(9):
+        x, y = (a + (b - a) * step / 8 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    session.detach()
+
+
+def place_in(element: Locator, across: float, down: float) -> tuple[float, float]:
+    """Return the place on the screen that lies these fractions of the way into `element`."""
+    box = element.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
 
 @dataclass
@@ -115,19 +135,3 @@ class Lab:
         """Bring a live figure into view, and wait for its picture."""
         figure.evaluate("node => node.scrollIntoView({block: 'center'})")
         figure.locator("img").evaluate("image => image.decode()")
-
-    def slides(self) -> Iterator[tuple[str, int]]:
-        """Present the notebook. On each slide, yield its first cell's id and its height."""
-        kinds = self.page.evaluate(
-            f"""{NOTEBOOK}.content.widgets
-                .map(({{model}}) => [model.id, model.getMetadata('slideshow')?.slide_type])"""
-        )
-        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
-        self.command("deck:start")
-        for index, (name, kind) in enumerate(kinds):
-            if kind == "slide":
-                self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
-                cell = f"{NOTEBOOK}.content.widgets[{index}].node"
-                self.page.wait_for_function(f"{cell}.matches('.jp-deck-mod-visible')")
-                yield name, self.page.evaluate(SLIDE_HEIGHT)
-        self.command("deck:stop")

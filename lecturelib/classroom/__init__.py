@@ -1,6 +1,6 @@
 """What the notebooks need beside the solvers: sliders, plots, source display and exercises."""
 
-from lecturelib.classroom.exercises import check, exercise
+from lecturelib.classroom.exercises import check, exercise, finding
 from lecturelib.classroom.plots import draw_cost_contours, draw_couplings, draw_path, use_style
 from lecturelib.classroom.sliders import drag, explore
 from lecturelib.classroom.source import show_source
@@ -14,6 +14,7 @@ __all__ = [
     "draw_path",
     "exercise",
     "explore",
+    "finding",
     "show_figure",
     "show_source",
     "use_style",

@@ -2,52 +2,86 @@
 
 import html
 import itertools
+import json
 import math
+from collections.abc import Collection, Sequence
+from numbers import Real
 from pathlib import Path
 
 import numpy as np
 
 from lecturelib.classroom.sliders import Explorer, live
+from lecturelib.classroom.sliders.controls import Parameter
 
-MAX_FRAMES = 300  # for one figure
+MAX_FRAMES = 450  # for a figure with several sliders, which lets two of 21 steps keep them all
+FEWEST_STEPS = 3  # of a thinned slider, even if that takes more frames
+TOO_MANY_FRAMES = 10_000
 
 
-def kept_positions(counts: list[int], start: tuple[int, ...]) -> list[list[int]]:
-    """Thin the sliders evenly until their combinations fit. Both ends and the start stay."""
-    sizes = list(counts)
-    while True:
-        kept = []
-        for count, size, first in zip(counts, sizes, start, strict=True):
-            spread = np.linspace(0, count - 1, size).round().astype(int).tolist()
-            kept.append(sorted({*spread, first}))
-        if math.prod(map(len, kept)) <= MAX_FRAMES:
-            return kept
-        if max(sizes) == 2:
-            raise ValueError(f"{len(counts)} sliders on one figure need over {MAX_FRAMES} frames.")
-        sizes[sizes.index(max(sizes))] -= 1
+def kept_positions(counts: Sequence[int], musts: Sequence[Collection[int]]) -> list[list[int]]:
+    """Thin the sliders until their combinations fit. Both ends stay, and each one's `musts`.
+
+    A lone slider is never thinned. The others take every second step, every third, and so on.
+    """
+    needed = [{0, count - 1, *must} for count, must in zip(counts, musts, strict=True)]
+    kept, strides = [list(range(count)) for count in counts], [1] * len(counts)
+    free = [number for number, count in enumerate(counts) if len(needed[number]) < count]
+    while len(free) > 1 and math.prod(map(len, kept)) > MAX_FRAMES:
+        loose = [n for n in free if len(kept[n]) > max(len(needed[n]), FEWEST_STEPS)]
+        if not loose:
+            break
+        longest = max(loose, key=lambda number: len(kept[number]))
+        strides[longest] += 1
+        kept[longest] = sorted(needed[longest].union(range(0, counts[longest], strides[longest])))
+    if math.prod(map(len, kept)) > TOO_MANY_FRAMES:
+        raise ValueError(f"{len(counts)} sliders on one figure need over {TOO_MANY_FRAMES} frames.")
+    return kept
+
+
+def landmarks(parameter: Parameter) -> set[int]:
+    """Return the positions that a lecture is likely to name.
+
+    They are every option of a choice, and a slider's start, its 0 and 1, and any value that
+    the author has put in between its regular steps.
+    """
+    values = parameter.values
+    if parameter.kind != "slider":
+        return set(range(len(values)))
+    found = {parameter.start}
+    if all(isinstance(value, Real) for value in values):
+        numbers = np.array(values, dtype=float)
+        for special in (0, 1):
+            found.add(int(np.argmin(np.abs(numbers - special))))
+        for scaled in [numbers, np.log(numbers)] if numbers.min() > 0 else [numbers]:
+            steps = np.diff(scaled)
+            odd = ~np.isclose(steps, np.median(steps))
+            if odd.mean() < 0.5:
+                found.update((np.flatnonzero(odd[:-1] & odd[1:]) + 1).tolist())
+    return found
 
 
 def export(explorer: Explorer, folder: Path, address: str) -> str:
     """Write the frames as `folder`/3-7.webp and so on, and return the HTML for `address`."""
     folder.mkdir(parents=True)
-    kept = kept_positions([len(control.options) for control in explorer.controls], explorer.start)
+    kept = kept_positions(explorer.shape, [landmarks(p) for p in explorer.parameters])
     for steps in itertools.product(*(range(len(positions)) for positions in kept)):
         picture = explorer.picture([positions[s] for positions, s in zip(kept, steps, strict=True)])
-        picture.save(folder / f"{'-'.join(map(str, steps))}.webp", quality=88, method=2)
+        picture.save(folder / _file(steps), quality=88, method=0)
 
-    first = [positions.index(index) for positions, index in zip(kept, explorer.start, strict=True)]
-    rows = []
-    for control, positions, step in zip(explorer.controls, kept, first, strict=True):
-        labels = [html.escape(f"{control.description} {control.options[i]}") for i in positions]
-        rows.append(
-            f'<label><span>{labels[step]}</span><input type="range" max="{len(labels) - 1}" '
-            f'value="{step}" data-labels="{"&#10;".join(labels)}" autocomplete="off"></label>'
-        )
+    start = [positions.index(index) for positions, index in zip(kept, explorer.start, strict=True)]
+    points = []
+    for point in explorer.points:
+        pairs = zip(point["places"], point["controls"], strict=True)
+        points.append(point | {"places": [[at[i] for i in kept[control]] for at, control in pairs]})
+    figure = {"shape": [*map(len, kept)], "start": start, "points": points, "frames": address}
+    controls = "".join(map(_control, explorer.parameters, kept, start))
+    width, height = explorer.still.size
     return (
-        f'<div class="slider" data-frames="{address}">{"".join(rows)}'
-        f'<img src="{address}/{"-".join(map(str, first))}.webp" loading="lazy" '
-        f'width="{picture.width}" height="{picture.height}" '
-        f'alt="{explorer.name.replace("_", " ")}"></div>'
+        f'<div class="slider" data-figure="{_json(figure)}">'
+        f'<div class="slider-controls">{controls}</div><div class="slider-picture">'
+        f'<div class="lecturelib-player" style="width: {width}px">'
+        f'<img src="{address}/{_file(start)}" loading="lazy" width="{width}" height="{height}" '
+        f'alt="{html.escape(explorer.description)}" draggable="false"></div></div></div>'
     )
 
 
@@ -57,3 +91,30 @@ def export_all(source: str, lecture: str) -> None:
         place = f"frames/{lecture}/{number}"
         page = export(explorer, Path(source, ".html", place), f"../{place}")
         Path(source, f"{lecture}-{number}.html").write_text(page, encoding="utf-8")
+
+
+def _control(parameter: Parameter, positions: list[int], step: int) -> str:
+    symbol, labels = html.escape(parameter.symbol), [parameter.labels[i] for i in positions]
+    if parameter.kind == "checkbox":
+        checked = " checked" * step
+        return f'<label><input type="checkbox" autocomplete="off"{checked}> {symbol}</label>'
+    if parameter.kind == "choice":
+        options = "".join(
+            f"<option{' selected' * (number == step)}>{html.escape(label)}</option>"
+            for number, label in enumerate(labels)
+        )
+        return f'<label>{symbol} <select autocomplete="off">{options}</select></label>'
+    value = html.escape(labels[step])
+    return (
+        f'<label class="slider-range"><span aria-hidden="true">{symbol} = <span>{value}</span>'
+        f'</span><input type="range" max="{len(labels) - 1}" value="{step}" aria-label="{symbol}" '
+        f'aria-valuetext="{value}" data-labels="{_json(labels)}" autocomplete="off"></label>'
+    )
+
+
+def _file(steps: Sequence[int]) -> str:
+    return f"{'-'.join(map(str, steps))}.webp"
+
+
+def _json(value: object) -> str:
+    return html.escape(json.dumps(value))

@@ -124,9 +124,8 @@ class Explorer:
         show_still(self.still, self.description, around, f" at {caption}")
 
     def close(self) -> None:
-        """Release the widgets, the figure and the variables."""
+        """Release the widgets, and with them the frames that the browser holds."""
         self._panel.close()
-        del self._panel, self._frames, self._variables
 
     def _call(self, position: Position) -> None:
         pairs = zip(self.parameters, position, strict=True)

@@ -69,7 +69,8 @@ class Layout:
             (text, text.get_position())
             for panel in (figure, *_subfigures(figure))
             for text in panel.texts
-            if text.get_text() in (panel.get_suptitle(), panel.get_supxlabel(), panel.get_supylabel())
+            if text.get_text()
+            in (panel.get_suptitle(), panel.get_supxlabel(), panel.get_supylabel())
         ]
         axes = [
             (ax, ax.get_position(original=True), ax.get_anchor(), ax.get_box_aspect())

@@ -16,7 +16,8 @@ function addChild(parent, className) {
 }
 
 // Calls `sideways` once a finger moves across rather than down the page, or `tap` if it never moves.
-function watchFinger(down, { sideways, tap, scroll = () => {} }) {
+function watchFinger(down, { sideways, tap }) {
+  const scroll = () => {};
   const watching = new AbortController();
   const on = (type, listener) => addEventListener(type, listener, { signal: watching.signal });
   const end = (outcome) => (event) => (watching.abort(), outcome(event));
@@ -47,6 +48,7 @@ class Player {
     this.lastMoved = 0; // the control that is likeliest to move next
     this.failures = 0;
     this.timers = {};
+    element.style.aspectRatio = ["width", "height"].map((side) => this.image.getAttribute(side)).join("/");
     this.grips = figure.points.map((point) => this.addGrip(point));
     this.note = addChild(element, "lecturelib-note");
     this.note.setAttribute("role", "status");
@@ -108,6 +110,13 @@ class Player {
   clear() {
     [...this.frames.keys()].forEach((key) => this.forget(key));
     this.fetching = new Map();
+  }
+
+  // The picture on show has failed to load, so fetch it anew.
+  reload() {
+    this.forget(this.shown);
+    this.shown = null;
+    this.image.removeAttribute("src");
   }
 
   close() {

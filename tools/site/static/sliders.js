@@ -1,32 +1,73 @@
-// Play the frames that were drawn at build time. A frame is fetched only when it is next in line.
-document.addEventListener("DOMContentLoaded", () => {
-  for (const slider of document.querySelectorAll(".slider")) {
-    const image = slider.querySelector("img");
-    const controls = [...slider.querySelectorAll("input")];
-    const address = (steps) => `${slider.dataset.frames}/${steps.join("-")}.webp`;
-    const position = () => controls.map((control) => control.valueAsNumber);
+// The site's side of player.js: frames are files that were drawn at build time.
 
-    // One frame loads at a time, so a fast drag on a slow line still shows pictures on the way.
-    const showLatest = () => {
-      const wanted = address(position());
-      if (image.complete && image.getAttribute("src") !== wanted) image.src = wanted;
-    };
-    image.addEventListener("load", showLatest);
+function loadFrame(url) {
+  return new Promise((resolve, reject) => {
+    const image = Object.assign(new Image(), { src: url });
+    // Holding the image keeps it at hand, whatever the host says about caching.
+    image.onload = () => resolve({ url, image, bytes: (image.width * image.height) / 8 });
+    image.onerror = () => reject(new Error("This picture did not load. Trying again…"));
+  });
+}
 
-    controls.forEach((control, index) => {
-      const fetchNeighbours = () => {
-        for (const step of [control.valueAsNumber - 1, control.valueAsNumber + 1]) {
-          if (step >= 0 && step <= control.max) new Image().src = address(position().with(index, step));
-        }
-      };
-      control.addEventListener("input", () => {
-        const label = control.dataset.labels.split("\n")[control.value];
-        control.previousElementSibling.textContent = label;
-        control.setAttribute("aria-valuetext", label);
-        showLatest();
-      });
-      control.addEventListener("focus", fetchNeighbours);
-      control.addEventListener("change", fetchNeighbours);
-    });
+function stepOf(control) {
+  if (control.type === "checkbox") return Number(control.checked);
+  return control.selectedIndex ?? control.valueAsNumber;
+}
+
+// A browser moves a slider to wherever a finger lands, even one that goes on to scroll the page.
+function ignoreScrolling(slider, update) {
+  let before = null;
+  let touched = null;
+  slider.addEventListener("pointerdown", (event) => {
+    before = touched = event.pointerType === "touch" ? slider.value : null;
+    const accept = () => ((slider.value = touched), (before = null), update());
+    if (before !== null) watchFinger(event, { sideways: accept, tap: accept });
+  });
+  slider.addEventListener("keydown", () => (before = null));
+  slider.addEventListener("touchend", () => (before = null));
+  slider.addEventListener("input", () => {
+    if (before !== null) [touched, slider.value] = [slider.value, before];
+  });
+}
+
+function play(panel) {
+  const figure = JSON.parse(panel.dataset.figure);
+  const controls = [...panel.querySelectorAll("input, select")];
+  const sliders = controls.filter((control) => control.type === "range");
+  const element = panel.querySelector(".lecturelib-player");
+  const player = new Player(element, figure, {
+    ahead: 12,
+    waiting: "Loading…",
+    fetch: (position) => loadFrame(`${figure.frames}/${keyOf(position)}.webp`),
+    move(number, index) {
+      controls[number].value = index;
+      queueMicrotask(update); // a dragged point sets two controls, for one frame
+    },
+  });
+
+  function update() {
+    for (const slider of sliders) {
+      const label = JSON.parse(slider.dataset.labels)[slider.value];
+      slider.previousElementSibling.lastElementChild.textContent = label;
+      slider.setAttribute("aria-valuetext", label);
+    }
+    player.show(controls.map(stepOf));
   }
-});
+
+  // The first frame is in the page, and loads when it comes into view.
+  const first = { url: player.image.getAttribute("src") };
+  const retry = () => (player.reload(), update());
+  player.keep(figure.start, first);
+  player.show(figure.start);
+  if (player.image.complete && !player.image.naturalWidth) retry();
+  player.image.addEventListener("error", retry);
+
+  sliders.forEach((slider) => ignoreScrolling(slider, update));
+  panel.addEventListener("input", update);
+  player.attend(panel, () => controls);
+  update(); // the reader may have moved a control while the page was loading
+}
+
+const playAll = () => document.querySelectorAll(".slider").forEach(play);
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", playAll);
+else playAll();

@@ -1,0 +1,186 @@
+"""Sliders in real JupyterLab, started by the `lecturelib` command, on a dense touch screen."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.slider_notebook import CELLS
+from tools.browser import NOTEBOOK, PATIENCE, jupyterlab, place_in, swipe, write_notebook
+from tools.refresh import NOTEBOOKS
+
+expect.set_options(timeout=PATIENCE)
+KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
+NAME = "sliders.ipynb"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab") / "my lectures"
+    with jupyterlab(folder, device_scale_factor=2, has_touch=True) as lab:
+        write_notebook(folder / NAME, *CELLS)
+        lab.first_page, lab.running = lab.page.evaluate(f"{NOTEBOOK}.context.path"), False
+        yield lab
+
+
+@pytest.fixture
+def lab(server):
+    """The test notebook, run. A test that spoils it sets `running` to False."""
+    if not server.running:
+        server.open(NAME)
+        server.run_all()
+        expect(server.page.locator(".lecturelib-player")).to_have_count(2)
+        server.running = True
+    return server
+
+
+def figure_of(lab, number):
+    figure = lab.sliders()[number]
+    lab.scroll_to(figure)
+    return figure
+
+
+def expect_frame(figure, key):
+    expect(figure.locator(".lecturelib-player")).to_have_attribute("data-shown", re.compile(key))
+
+
+def slide_to(figure, index):
+    handle = figure.locator(".noUi-handle").first
+    while (now := round(float(handle.get_attribute("aria-valuenow")))) != index:
+        handle.press("ArrowRight" if now < index else "ArrowLeft")
+
+
+def in_kernel(lab, code):
+    return lab.page.evaluate(
+        f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)", code
+    )
+
+
+def test_opens_the_start_page_on_localhost_behind_a_token(server):
+    assert server.first_page == NOTEBOOKS[0].name
+    assert server.server["hostname"] == "127.0.0.1"
+    stranger = server.page.context.browser.new_context()
+    assert stranger.request.get(f"{server.server['url']}api/contents").status == 403
+    stranger.close()
+
+
+def test_one_sharp_picture_with_its_text_alternative(lab):
+    figure = figure_of(lab, 0)
+    picture = lab.page.get_by_role("img", name="A wave that tightens as k grows.")
+    expect(picture).to_have_count(1)
+    expect(picture).to_have_js_property("naturalWidth", 1400)
+    assert picture.bounding_box()["width"] == 700
+    expect(figure.locator(".noUi-handle")).to_have_attribute("aria-valuetext", "3")
+
+
+def test_every_kind_of_control_changes_the_picture(lab):
+    figure = figure_of(lab, 0)
+    pictures = set()
+    for action, key in [
+        (lambda: slide_to(figure, 4), "^4-0-0"),
+        (figure.get_by_role("checkbox").check, "^4-1-0"),
+        (figure.get_by_role("button", name="cosine").click, "^4-1-1"),
+    ]:
+        action()
+        expect_frame(figure, key)
+        pictures.add(figure.locator("img").screenshot())
+    assert len(pictures) == 3
+
+
+def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
+    figure = figure_of(lab, 0)
+    count = (
+        "drawn = set(); draw = waves.draw; waves.draw = lambda **v: (drawn.add(v['k']), draw(**v))"
+    )
+    assert in_kernel(lab, count) == "ok"
+    slide_to(figure, 5)
+    figure.get_by_role("button", name="sine", exact=True).click()
+    figure.get_by_role("checkbox").check()
+    figure.locator(".noUi-handle").focus()
+    for _ in range(PATIENCE // 300):
+        if in_kernel(lab, "assert {10, 11} <= drawn") == "ok":
+            break
+        lab.page.wait_for_timeout(300)
+    lab.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(999)'}})")
+    slide_to(figure, 10)
+    expect_frame(figure, "^10-1-0")
+    figure.get_by_role("checkbox").uncheck()
+    figure.get_by_role("button", name="cosine").click()  # this frame has to wait
+    expect(figure.get_by_role("status")).to_contain_text("busy")
+    expect(figure.locator("img")).to_have_css("opacity", "0.35")
+    lab.page.evaluate(f"{KERNEL}.interrupt()")
+    expect_frame(figure, "^10-0-1")
+    expect(figure.get_by_role("status")).to_be_empty()
+    assert in_kernel(lab, "waves.draw = draw") == "ok"
+
+
+def test_a_failure_is_shown_as_text_that_the_dark_theme_leaves_readable(lab):
+    figure = figure_of(lab, 0)
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    slide_to(figure, 11)
+    note = figure.get_by_role("status")
+    expect(note).to_contain_text(re.compile(r"KeyError: '<b>'\s+at line \d+: ax.plot"))
+    expect(note).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(note).to_have_css("color", "rgb(176, 0, 32)")
+    slide_to(figure, 10)
+    expect(note).to_be_empty()
+
+
+def test_a_fast_drag_ends_on_the_last_value(lab):
+    figure, mouse = figure_of(lab, 0), lab.page.mouse
+    slide_to(figure, 9)
+    figure.locator(".noUi-handle").hover()
+    mouse.down()
+    mouse.move(0, place_in(figure.locator(".noUi-handle"), 0, 0.5)[1], steps=20)
+    mouse.up()
+    expect(figure.locator(".widget-readout")).to_have_text("= 0")
+    expect_frame(figure, "^0-")
+
+
+def test_the_nearest_point_follows_the_mouse_and_a_finger(lab):
+    figure, mouse = figure_of(lab, 1), lab.page.mouse
+    axes = figure.locator(".lecturelib-field").first
+    mouse.move(*place_in(axes, 0.25, 0.7))
+    mouse.down()
+    mouse.move(*place_in(axes, 0.4, 0.1), steps=5)
+    mouse.up()
+    expect_frame(figure, "^4-9-8-8$")
+    swipe(lab.page, place_in(axes, 0.8, 0.2), place_in(axes, 0.9, 0.9))
+    expect_frame(figure, "^4-9-9-1$")
+    expect(figure.locator(".widget-readout")).to_have_text(["= 4", "= 9", "= 9", "= 1"])
+
+
+def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):
+    figure, lab.running = figure_of(lab, 0), False
+    lab.command("docmanager:save")
+    lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    slide_to(figure, 2)
+    expect(figure.get_by_role("status")).to_contain_text("Run the cells above")
+
+    lab.open(NAME)
+    outputs = lab.page.locator(".jp-Cell-outputArea:visible").first
+    expect(outputs.get_by_role("img", name="A wave that tightens")).to_be_visible()
+    expect(outputs).to_contain_text("Shown at k = 3, grid = no, wave = sine.")
+    expect(outputs.get_by_text("model not found")).to_be_attached()
+    expect(outputs.get_by_text("model not found")).to_be_hidden()
+    words = "node => getComputedStyle(node, '::before').content"
+    assert "Run this cell" in outputs.locator(".jp-OutputArea-output").first.evaluate(words)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_every_slider_of_a_lecture_answers_a_key(server, path):
+    server.running = False
+    server.open(path.name)
+    server.run_all()
+    assert server.sliders()
+    for figure in server.sliders():
+        server.scroll_to(figure)
+        player = figure.locator(".lecturelib-player")
+        for handle in figure.locator(".noUi-handle").all():
+            before = player.get_attribute("data-shown")
+            at_start = float(handle.get_attribute("aria-valuenow")) == 0
+            handle.press("ArrowRight" if at_start else "ArrowLeft")
+            expect(player).not_to_have_attribute("data-shown", before)
+    expect(server.page.locator(".lecturelib-still:visible")).to_have_count(0)
