@@ -16,7 +16,7 @@ import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
-PATIENCE = 25_000  # milliseconds; only a hang should fail a test, never a slow machine
+PATIENCE = 120_000  # milliseconds; only a hang should fail a test, never a slow machine
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 
 

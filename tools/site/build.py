@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from tools.refresh import NOTEBOOKS, ROOT, WIDGET_VIEW, execute
 
-MANUAL = ["instructors", "api", "speed-and-accuracy", "contributing"]
+MANUAL = ["instructors", "sliders", "api", "speed-and-accuracy", "contributing"]
 
 
 def build(destination: Path, with_sliders: Collection[Path] = NOTEBOOKS) -> None:
@@ -24,7 +24,7 @@ def build(destination: Path, with_sliders: Collection[Path] = NOTEBOOKS) -> None
         (source / "notebooks").mkdir()
         for path in NOTEBOOKS:
             print(path.name, flush=True)
-            notebook = _playable(path, source) if path in with_sliders else nbformat.read(path, 4)
+            notebook = playable(path, source) if path in with_sliders else nbformat.read(path, 4)
             for cell in notebook.cells:
                 if cell.metadata.get("jupyter", {}).get("source_hidden"):
                     cell.metadata["tags"] = ["hide-input"]
@@ -39,8 +39,11 @@ def build(destination: Path, with_sliders: Collection[Path] = NOTEBOOKS) -> None
         shutil.copytree(source / ".html", destination, dirs_exist_ok=True)
 
 
-def _playable(path: Path, source: Path) -> NotebookNode:
-    """Execute a notebook, and swap each widget and its still picture for frames in HTML."""
+def playable(path: Path, source: Path) -> NotebookNode:
+    """Execute a notebook, and swap each widget and its still picture for frames in HTML.
+
+    The frames go to `source`/.html/frames, and the HTML expects its page one folder below .html.
+    """
     export = f"from tools.site.frames import export_all; export_all({str(source)!r}, {path.stem!r})"
     notebook, numbers = execute(path, export), itertools.count()
     for cell in notebook.cells:
