@@ -1,6 +1,8 @@
 """Time one job against its peers, and print the outcome as a Markdown table."""
 
+import os
 import time
+import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,34 +32,56 @@ class Race:
     measure: str = ""  # what the error is
     error: Callable[[Any], float] | None = None
     tolerance: float = float("inf")  # the largest error that we accept from ourselves
+    megabytes: float | None = None  # the most that we may allocate at once
 
 
-def best_time(run: Callable[[], Any]) -> tuple[float, Any]:
-    """Return the shortest wall time of several runs, and the answer."""
+Clock = Callable[[], float]
+
+
+def cpu_time() -> float:
+    """Return the processor time of this process and its children, which other work barely moves."""
+    return time.process_time() + os.times().children_user + os.times().children_system
+
+
+def peak_megabytes(run: Callable[[], Any]) -> float:
+    """Return the most memory that a run allocates at once."""
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def best_time(run: Callable[[], Any], clock: Clock) -> tuple[float, Any]:
+    """Return the shortest time of several runs, and the answer."""
     times: list[float] = []
     while sum(times) < BUDGET and len(times) < MAX_REPEATS:
-        start = time.perf_counter()
+        start = clock()
         answer = run()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), answer
 
 
-def run_race(name: str, race: Race) -> bool:
+def run_race(name: str, race: Race, clock: Clock) -> bool:
     """Print one row for each peer. Return whether every floor and the tolerance were met."""
-    our_time, answer = best_time(race.ours)
+    our_time, answer = best_time(race.ours, clock)
     our_error = race.error(answer) if race.error else 0.0
     accurate = passed = our_error <= race.tolerance
+    if race.megabytes:
+        peak = peak_megabytes(race.ours)
+        passed = passed and peak <= race.megabytes
+        name += flag(f", in {peak:.0f} MB of {race.megabytes:g}", peak <= race.megabytes)
     for peer in race.peers:
-        peer_time, answer = best_time(peer.run)
+        peer_time, answer = best_time(peer.run, clock)
         peer_time /= peer.share
         ratio = peer_time / our_time
         fast = peer.floor is None or ratio >= peer.floor
         passed = passed and fast
-        floor = "" if peer.floor is None else flag(f"{peer.floor:g}×", fast)
+        floor = "" if peer.floor is None else flag(f"{peer.floor:.3g}×", fast)
         errors = ["", ""]
         if race.error:
             errors = [flag(f"{our_error:.0e}", accurate), f"{race.error(answer):.0e}"]
-        speed_up = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
+        speed_up = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:#.2g}×"
         times = _duration(our_time), peer.name, _duration(peer_time)
         print_row([name, *times, speed_up, floor, race.measure, *errors])
     return passed

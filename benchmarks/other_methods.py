@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import zoom
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
@@ -17,10 +19,19 @@ from lecturelib.datasets import two_bumps
 from lecturelib.ising.monte_carlo import BURN_IN, SWEEPS
 
 
-def logistic(load: Callable[[], tuple[Array, Array]], floor: float | None = None) -> Race:
+def logistic(
+    load: Callable[[], tuple[Array, Array]],
+    floor: float | None = None,
+    solvers: tuple[str, ...] = ("newton-cholesky",),
+    tol: float = 1e-10,
+    megabytes: float | None = None,
+) -> Race:
     X, y = load()
     one_hot = y[:, None] == np.unique(y)
-    peer = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+
+    def theirs(solver: str) -> tuple[Any, Array]:
+        model = LogisticRegression(solver=solver, tol=tol, max_iter=10_000).fit(X, y)
+        return model, model.coef_
 
     def largest_gradient(answer: Any) -> float:
         model, coef = answer
@@ -29,11 +40,33 @@ def logistic(load: Callable[[], tuple[Array, Array]], floor: float | None = None
 
     return Race(
         lambda: (fit := ll.fit_logistic(X, y, 1.0), fit.coef),
-        [Peer("`newton-cholesky`", lambda: (peer.fit(X, y), peer.coef_), floor)],
+        [Peer(f"`{solver}`", partial(theirs, solver), floor) for solver in solvers],
         "gradient",
         largest_gradient,
         1e-6,
+        megabytes,
     )
+
+
+def images() -> tuple[Array, Array]:
+    """The handwritten digits, enlarged to 28 × 28 pixels between 0 and 1, with a little noise."""
+    X, y = load_digits(return_X_y=True)
+    pixels = zoom(X.reshape(-1, 8, 8) / 16, (1, 3.5, 3.5), order=1).reshape(len(y), -1)
+    return pixels + 0.1 * np.random.default_rng(0).normal(size=pixels.shape), y
+
+
+def refusal() -> Race:
+    X, y = load_digits(return_X_y=True)
+    X = PCA(20, svd_solver="full").fit_transform(X)
+
+    def refuse() -> None:
+        try:
+            ll.fit_logistic(X, y)
+        except ValueError:
+            return
+        raise AssertionError("Separable classes were fitted.")
+
+    return Race(refuse, [Peer("our fit at λ = 1", lambda: ll.fit_logistic(X, y, 1), 1 / 20)])
 
 
 def gaussian_classes(n: int, p: int) -> tuple[Array, Array]:
@@ -90,6 +123,10 @@ RACES: dict[str, Callable[[], Race]] = {
     "Logistic, digits, 10 classes": partial(logistic, partial(load_digits, return_X_y=True)),
     "Logistic, 50,000 × 100": partial(logistic, partial(gaussian_classes, 50_000, 100)),
     "Logistic, 100 × 1,000": partial(logistic, partial(gaussian_classes, 100, 1000)),
+    "Logistic, images 1,797 × 784, 10 classes": partial(
+        logistic, images, 1, ("newton-cg", "lbfgs"), 1e-8, 300
+    ),
+    "Logistic, refusing separable digits, 20 components": refusal,
     "Bootstrap, degrees 0–14, 40 points": partial(bootstrap, 40),
     "Bootstrap, degrees 0–14, 24 points (often rank-deficient)": partial(bootstrap, 24),
     "Spin sampling, 40 × 40, 64 chains": sampling,

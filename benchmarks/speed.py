@@ -3,15 +3,16 @@
 import argparse
 import platform
 import sys
+import time
 from importlib.metadata import version
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import linear_models, other_methods
-from benchmarks.harness import HEADER, print_header, run_race
+from benchmarks import everyday_calls, linear_models, other_methods
+from benchmarks.harness import HEADER, cpu_time, print_header, run_race
 
 # Each value builds a Race when called, so that a filtered run makes only the data it needs.
-RACES = linear_models.RACES | other_methods.RACES
+RACES = linear_models.RACES | other_methods.RACES | everyday_calls.RACES
 
 
 def main() -> int:
@@ -19,6 +20,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only rows whose name has one of these")
     parser.add_argument("--threads", type=int, default=1, help="BLAS threads; 0 is BLAS's default")
+    parser.add_argument("--cpu", action="store_true", help="time the processor, on a busy machine")
     options = parser.parse_args()
     words = [word.lower() for word in options.words] or [""]
     names = [name for name in RACES if any(word in name.lower() for word in words)]
@@ -30,8 +32,9 @@ def main() -> int:
         f"Python {platform.python_version()}, {packages}; threads: {options.threads or 'default'}\n"
     )
     print_header(HEADER)
+    clock = cpu_time if options.cpu else time.perf_counter
     with threadpool_limits(options.threads or None):
-        outcomes = [run_race(name, RACES[name]()) for name in names]
+        outcomes = [run_race(name, RACES[name](), clock) for name in names]
     return 0 if all(outcomes) else 1
 
 

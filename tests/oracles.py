@@ -20,6 +20,16 @@ def exact_ridge(X, y, lam=0.0, fit_intercept=True):
         return coef.astype(float), float(y_mean - x_mean @ coef)
 
 
+def exact_weighted(X, y, sigma, fit_intercept=True):
+    """Return (θ₀, θ) or θ, and its covariance, for independent columns, in 200-digit arithmetic."""
+    with mpmath.workdps(200):
+        to_exact = np.vectorize(lambda value: mpmath.mpf(float(value)), otypes=[object])
+        A = np.column_stack([np.ones((len(y), int(fit_intercept))), X])
+        A, y = to_exact(A) / to_exact(sigma)[:, None], to_exact(y) / to_exact(sigma)
+        covariance = np.array((mpmath.matrix((A.T @ A).tolist()) ** -1).tolist())
+        return (covariance @ (A.T @ y)).astype(float), covariance.astype(float)
+
+
 def duality_gap(X, y, lams, coefs, fit_intercept=True):
     """Return the lasso's largest duality gap on a path, relative to the objective at θ = 0."""
     X, y = np.asarray(X, float), np.asarray(y, float)
@@ -56,6 +66,12 @@ def random_design(seed, n=30, p=5):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(n, p)) + rng.normal(size=p)
     return X, X @ rng.normal(size=p) + 3 + rng.normal(size=n)
+
+
+def noisy_prototypes(n, p, classes, noise):
+    """Return rows that scatter round one random prototype for each class, and their labels."""
+    rng, labels = np.random.default_rng(0), np.arange(n) % classes
+    return rng.normal(size=(classes, p))[labels] + noise * rng.normal(size=(n, p)), labels
 
 
 def dependent_design(seed):

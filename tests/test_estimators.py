@@ -66,3 +66,33 @@ def test_a_table_keeps_the_name_and_precision_of_each_column():
     assert OLS().fit(table, 10 * x).coef_ == pytest.approx([1, 3])
     with pytest.raises(TypeError, match="column 'town' of X holds text"):
         OLS().fit(table.assign(town=list("ABAB")), x)
+
+
+@pytest.mark.parametrize("estimator", [OLS, Ridge, Lasso, Logistic])
+def test_the_refusals_of_the_fits_hold_for_the_estimators(estimator):
+    X, y = pd.DataFrame({"a": [0.0, 1, 2, 3]}), pd.Series([1, 0, 1, 0])
+    with pytest.raises(ValueError, match="labelled differently"):
+        estimator().fit(X, y.sort_values())
+    with pytest.raises(ValueError, match="labelled differently"):
+        estimator().fit(X, y).score(X, y.sort_values())
+    with pytest.raises(ValueError, match="masked"):
+        estimator().fit(np.ma.masked_equal(X.to_numpy(), 2), y)
+    with pytest.raises(ValueError, match="masked"):
+        estimator().fit(X, np.ma.masked_equal([0, 1, 9, 1], 9))
+    with pytest.raises(ValueError, match="last digits"):
+        estimator().fit(2**60 + np.arange(4)[:, None], y)
+
+
+def test_columns_with_numbers_for_names_are_matched_too():
+    X = pd.DataFrame({2020: [0.0, 1, 2], 2021: [1.0, 0, 0]})
+    assert OLS().fit(X, X[2020]).predict(X[[2021, 2020]]) == pytest.approx([0, 1, 2])
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_decision_function_is_scikit_learns(classes):
+    X, y = load_wine(return_X_y=True)
+    X, y = StandardScaler().fit_transform(X), y % classes
+    peer = linear_model.LogisticRegression(tol=1e-12, solver="newton-cg").fit(X, y)
+    assert Logistic().fit(X, y).decision_function(X) == pytest.approx(
+        peer.decision_function(X), abs=1e-6
+    )

@@ -43,10 +43,28 @@ def test_one_variable_in_any_container(x):
         ([1, 2000], 100, "too large for float64"),
         ([[1, 2000]], 100, "too large for float64"),
         ([1e-200, 2e-200], 2, "too small for float64"),
-        ([np.ones(400), np.ones(400)], 5, "400 column"),
+        ((np.ones(400), np.ones(400)), 2, "400 columns.*column_stack"),
+        ((np.ones(2), np.ones(2)), 2, "column_stack"),
+        ([pd.Series(range(9))] * 3, 2, "column_stack"),
+        ([list(range(40))] * 2, 2, "column_stack"),
         ([1, np.nan], 2, "x has 1 missing"),
     ],
 )
 def test_refusals(x, degree, message):
     with pytest.raises(ValueError, match=message):
         polynomial_features(x, degree)
+
+
+def test_rows_that_are_typed_out_are_rows():
+    assert polynomial_features([(1, 2, 3), (4, 5, 6)], 1).tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+def test_named_terms_say_what_each_column_holds():
+    table = pd.DataFrame({"a": [2, 1], "b": [3, 1], "c": [5, 1]}, index=["first", "second"])
+    X = polynomial_features(table, 3, as_frame=True)
+    assert list(X.index) == ["first", "second"] and X.columns.is_unique
+    for term, value in X.loc["first"].items():
+        formula = term.replace("·", "*").replace("²", "**2").replace("³", "**3")
+        assert eval(formula, {"a": 2, "b": 3, "c": 5}) == value
+    assert list(polynomial_features([1], 10, as_frame=True))[-2:] == ["x⁹", "x¹⁰"]
+    assert list(polynomial_features([[1, 2]], 2, as_frame=True))[2:4] == ["x1²", "x1·x2"]

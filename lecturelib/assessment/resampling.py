@@ -10,7 +10,7 @@ from lecturelib.base.inputs import check_features, check_same_rows, check_sigma
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array, Indices, Mask
 from lecturelib.numerics.identifiability import Blindness
-from lecturelib.numerics.likelihood import Separable
+from lecturelib.numerics.separation import Separable
 
 
 class Resampler:

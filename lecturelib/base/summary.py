@@ -42,7 +42,7 @@ class Summary(Record):
         from scipy.special import ndtr, stdtr  # too slow to load with the package
 
         tail = -np.abs(self.statistics)
-        return 2 * np.asarray(ndtr(tail) if self.noise_std is None else stdtr(self.dof, tail))
+        return np.asarray(2 * (ndtr(tail) if self.noise_std is None else stdtr(self.dof, tail)))
 
     @property
     def lower(self) -> Array:

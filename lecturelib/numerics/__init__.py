@@ -4,7 +4,7 @@ Every fit:     centring, then factorise, which decides the rank; threads
 Least squares: least_squares, refinement, covariance
 Ridge:         ridge_solver, leave_one_out
 Lasso:         lasso_solver, homotopy, active_set, screening
-Logistic:      logistic_solver, newton, likelihood, separation
+Logistic:      logistic_solver, newton, likelihood, conjugate_gradients, separation
 Assessment:    grids, identifiability, nested_fits
 
 Each threshold is a named constant at the top of its file, with its reason.

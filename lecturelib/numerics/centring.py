@@ -47,8 +47,8 @@ class Problem:
         return np.asarray(self.source == len(self.kept))
 
     def without_rows(self) -> "Problem":
-        """Return a problem that still maps coefficients back, but keeps no data alive."""
-        features = self.features._replace(values=self.features.values[:0].copy(), index=None)
+        """Return a problem that still maps coefficients back, but keeps only the first row alive."""
+        features = self.features._replace(values=self.features.values[:1].copy(), index=None)
         empty = np.empty(0)
         return replace(self, features=features, targets=empty, X=self.X[:0].copy(), y=empty)
 

@@ -9,6 +9,8 @@ from lecturelib.base.arguments import check_size
 from lecturelib.base.types import Array
 from lecturelib.numerics.centring import Problem, column_norms
 
+SAME_VALUE = 1e-6  # a constant column may wobble this much, by rounding in single precision
+
 
 @dataclass(frozen=True)
 class Uncertainty:
@@ -38,10 +40,16 @@ class Uncertainty:
         return root.T @ root
 
     def at(self, rows: Array) -> Array:
-        """Return the standard error of the fitted curve at each row."""
+        """Return the standard error of the fitted curve at each row.
+
+        It is NaN where a column that was constant in the fit has another value.
+        """
         mean = np.append(self.problem.mean, 0)[self.problem.source]
         slopes = self.problem.spread(self.slopes)
-        return column_norms(self.level[:, None] + slopes @ (rows - mean).T)
+        errors = column_norms(self.level[:, None] + slopes @ (rows - mean).T)
+        dropped, first = self.problem.dropped, self.problem.features.values
+        seen = np.isclose(rows[:, dropped], first[:, dropped], rtol=SAME_VALUE, atol=0)
+        return np.where(seen.all(axis=1), errors, np.nan)
 
     def _root(self) -> Array:
         problem = self.problem

@@ -198,4 +198,4 @@ def substitute(R: Array, v: Array, transposed: bool = False) -> Array:
 
 
 def _invert_upper(R: Array) -> Array:
-    return lapack.dtrtri(R)[0]
+    return np.asarray(lapack.dtrtri(R)[0])

@@ -20,7 +20,7 @@ def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
     if not 0 < rank < problem.max_rank:
         return ()
     # How far each column is from those before it, in units of its own rounding error.
-    distances = np.abs(np.linalg.qr(problem.X / problem.noise, mode="r").diagonal())
+    distances = np.abs(np.diagonal(np.linalg.qr(problem.X / problem.noise, mode="r")))
     order, count = np.argsort(distances[: problem.max_rank]), problem.max_rank - rank
     weakest = order[count]
     if distances[weakest] ** 2 * problem.features.precision[problem.kept[weakest]] > 1:

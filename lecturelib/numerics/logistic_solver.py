@@ -12,7 +12,7 @@ from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.factorise import is_tall, spectrum, substitute
 from lecturelib.numerics.identifiability import lost_to_rounding
-from lecturelib.numerics.likelihood import maximise_likelihood
+from lecturelib.numerics.newton import maximise_likelihood
 
 TAMED = 1e5  # columns shorter than this times √λ are kept from singularity by the penalty alone
 IGNORED = 1e-4  # times √λ: the penalty ignores a smaller spread anyway

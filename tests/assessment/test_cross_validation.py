@@ -149,3 +149,20 @@ def test_errors_scale_with_the_units_up_to_the_limits(cv, x_unit, y_unit):
     plain, scaled = cv(X, y), cv(X * x_unit, y * y_unit)
     assert_allclose(scaled.mse / y_unit**2, plain.mse)
     assert_allclose(scaled.mse_se / y_unit**2, plain.mse_se)
+
+
+@pytest.mark.parametrize(("first", "degree"), [(1960, 3), (1960, 4), (300, 5)])
+def test_the_default_grid_crosses_the_plateaus_of_powers_of_the_year(first, degree):
+    t = np.arange(61.0)
+    X = ll.polynomial_features(first + t, degree)
+    y = np.sin(t / 12) + 0.1 * np.random.default_rng(0).normal(size=61)
+    assert (
+        ll.lasso_cv(X, y).mse.min() < 1.02 * ll.lasso_cv(X, y, np.logspace(-16, 14, 400)).mse.min()
+    )
+
+
+@both
+def test_a_single_split_has_no_standard_error(cv):
+    result = cv(*random_design(0), folds=[(range(20), range(20, 30))])
+    assert np.isnan(result.mse_se).all() and result.one_se_lam == result.best_lam
+    assert "one split" in repr(result)

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
@@ -39,6 +40,8 @@ Y = 1 + 2 * TABLE.a + 3 * TABLE.b
         TABLE.map(Decimal),
         TABLE.astype(object).map(Fraction),
         np.ma.array(TABLE),
+        pl.DataFrame(TABLE.to_dict("list")),
+        TABLE.to_records(index=False),
         *(TABLE.to_numpy(dtype) for dtype in (np.int8, np.uint8, np.uint64, np.float16, object)),
     ],
 )
@@ -139,6 +142,7 @@ def test_several_penalties_point_to_the_path():
         pd.Series({"b": 1, "a": 10}),
         pd.Series({"note": "spare", "b": 1, "a": 10}, name="Oslo"),
         pd.Series([10, 1]),
+        pl.DataFrame({"b": [1], "note": ["spare"], "a": [10]}),
         {"b": 1, "a": 10},
         {"b": [1], "a": [10]},
         [10, 1],
@@ -240,3 +244,67 @@ def test_a_table_emptied_by_a_blank_column():
     table = pd.read_csv(io.StringIO("x,y,\n1,2,\n3,4,")).dropna()
     with pytest.raises(ValueError, match="remove blank columns"):
         ll.fit_ols(table[["x"]], table["y"])
+
+
+def test_polars_columns_keep_their_names_and_their_advice():
+    table = pl.DataFrame(TABLE.to_dict("list"))
+    fit = ll.fit_ols(table, pl.Series(Y.to_list()))
+    assert_allclose(fit.predict(table["b", "a"]), Y)
+    assert_allclose(fit.predict(TABLE[["b", "a"]]), Y)
+    with pytest.raises(ValueError, match="missing the column"):
+        ll.fit_ols(table["a"], Y).predict(table["b"])
+    with pytest.raises(ValueError, match="column 'c' of X has 1 missing"):
+        ll.fit_ols(table.with_columns(c=pl.Series([1, None, 2, 3])), Y)
+    with pytest.raises(TypeError, match="collect"):
+        ll.fit_ols(table.lazy(), Y)
+
+
+DAYS = pd.date_range("2020-01-01", periods=4)
+
+
+@pytest.mark.parametrize(
+    ("labels", "same"),
+    [
+        (pd.RangeIndex(4), pd.Index(range(4), dtype="Int64")),
+        (pd.Index([0.0, 1, 2, 3]), pd.Index(range(4), dtype="UInt8")),
+        (pd.Index(list("abcd")), pd.Index(list("abcd"), dtype="string")),
+        (pd.CategoricalIndex(list("abcd")), pd.CategoricalIndex(list("abcd"), list("edcba"))),
+        (DAYS.as_unit("s"), DAYS.as_unit("ns")),
+    ],
+)
+def test_equal_row_labels_of_different_types(labels, same):
+    assert_allclose(ll.fit_ols(TABLE.set_axis(labels), Y.set_axis(same)).coef, [2, 3])
+    with pytest.raises(ValueError, match="labelled differently"):
+        ll.fit_ols(TABLE.set_axis(labels), Y.set_axis(same[::-1]))
+
+
+def test_row_labels_count_wherever_they_stand_in_a_dict():
+    with pytest.raises(ValueError, match="labelled differently"):
+        ll.fit_ols({"a": [0, 1, 2, 100], "b": TABLE.b[::-1]}, Y)
+
+
+@pytest.mark.parametrize(
+    ("cell", "advice"),
+    [
+        *((date, "to_datetime") for date in ("01.01.2020", "2020-01-31", "1/2/20", "2020-Q1")),
+        *((date, "to_datetime") for date in ("12:30", "3 March 2020", "Jan 2020", "12/2020")),
+        *((number, "thousands=") for number in ("1.000.000", "1 234,5", "1,234.5", "1.234,5")),
+        ("−1.5", "minus sign"),
+        ("Marseille", "get_dummies"),
+    ],
+)
+def test_the_advice_fits_the_text(cell, advice):
+    with pytest.raises(TypeError, match=advice):
+        ll.fit_ols({"a": [cell, cell]}, [1, 2])
+
+
+def test_the_advice_on_a_missing_dummy_gives_the_right_prediction():
+    old, new, c = pd.DataFrame({"town": list("ABC")}), pd.DataFrame({"town": list("BC")}), "town"
+    fit = ll.fit_ols(pd.get_dummies(old, drop_first=True), [1, 2, 3])
+    with pytest.raises(ValueError, match="same categories") as error:
+        fit.predict(pd.get_dummies(new, drop_first=True))
+    exec(
+        str(error.value).split("get_dummies: ")[1].split(". ")[0],
+        {"pd": pd, "old": old, "new": new, "c": c},
+    )
+    assert_allclose(fit.predict(pd.get_dummies(new, drop_first=True)), [2, 3])

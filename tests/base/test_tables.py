@@ -1,4 +1,6 @@
 import dataclasses
+import io
+from contextlib import redirect_stdout
 from xml.etree import ElementTree
 
 import numpy as np
@@ -39,3 +41,28 @@ def test_a_path_shows_the_size_of_each_fit():
 def test_results_are_frozen():
     with pytest.raises(dataclasses.FrozenInstanceError):
         ll.fit_ols([1, 2], [1, 2]).intercept = 1
+
+
+def every_result():
+    x = np.arange(40.0)
+    X, y = ll.polynomial_features({"ż": np.sin(x), "t": np.cos(2 * x)}, 2, as_frame=True), x % 2
+    fits = ll.fit_ols(X, y, sigma=1), ll.fit_logistic(X, y)
+    others = ll.fit_ridge(X, y, 1), ll.lasso_path(X, y), ll.ridge_cv(X, y), ll.bootstrap(X, y, B=5)
+    return *fits, *(fit.summary() for fit in fits), *others, ll.bias_variance(x, y, x, y, B=5)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_every_table_prints_on_a_console_without_greek(encoding):
+    console = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    with redirect_stdout(console):
+        print(*every_result())
+    assert b"Ridge, lambda = 1" in console.buffer.getvalue()
+
+
+def test_a_frame_holds_every_row_unrounded():
+    for result in every_result():
+        frame, table = result.to_frame(), result.table()
+        frame = frame.reset_index() if frame.index.name else frame
+        assert list(frame) == table.header
+        assert list(frame.itertuples(index=False, name=None)) == table.rows
+    assert ll.fit_ols([0, 3], [0, 1]).to_frame().loc["x1", "coefficient"] == 1 / 3

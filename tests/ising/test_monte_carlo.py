@@ -64,11 +64,15 @@ def test_onsager_energy(side, T, start):
     assert abs(energy.mean() - ising.onsager_energy(T)) < 4 * energy.std() / np.sqrt(1000)
 
 
-def test_a_cold_spin_glass_is_right_or_refused():
+def test_a_small_cold_spin_glass_is_right():
     K = random_bonds(ising.square_bonds(4), 2)
     states, probability = all_states(K, 0.5)
     s = ising.sample(K, 0.5, 4000)
     assert np.abs(s.T @ s / len(s) - states.T * probability @ states).max() < 0.08
+
+
+@pytest.mark.exhaustive
+def test_a_large_cold_spin_glass_is_refused():
     with pytest.raises(ValueError, match="Raise T"):
         ising.sample(random_bonds(np.ones((30, 30)), 0), 0.05, 10)
 

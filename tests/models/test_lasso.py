@@ -135,3 +135,25 @@ def test_watching_few_columns_finds_the_same_path(seed, monkeypatch):
     watched = ll.lasso_path(X, y)
     assert duality_gap(X, y, watched.lams, watched.coefs) < 1e-10
     assert_near(watched.predict(X), plain.predict(X), 1e-9)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-5, 1])
+@pytest.mark.parametrize("units", [[4e5, 1, 1], [1, 1e-9, 1e9], [1, 1, 1]])
+def test_the_default_path_ends_at_least_squares_in_any_units(units, noise):
+    X, scatter = np.split(np.random.default_rng(0).normal(1, 1, (200, 4)), [3], axis=1)
+    X, y = X * units, X @ [1, 2, 3] + noise * scatter[:, 0]
+    path = ll.lasso_path(X, y)
+    assert not path.coefs[0].any()
+    assert_allclose(path.coefs[-1], ll.fit_ols(X, y).coef, rtol=3e-3)
+
+
+def test_the_default_path_ends_at_least_squares_on_correlated_columns():
+    X, y = monomial_design(100, 12)
+    least = ll.mse(y, ll.fit_ols(X, y).predict(X))
+    assert ll.mse(y, ll.lasso_path(X, y).predict(X)[-1]) < (1 + 1e-5) * least
+
+
+def test_the_default_path_on_wide_data_looks_past_one_huge_column():
+    X = np.random.default_rng(0).normal(size=(30, 60))
+    y, X[:, 0] = X[:, :3].sum(axis=1), 1e7 * X[:, 0]
+    assert_allclose(ll.lasso_path(X, y).coefs[-1, :3], [1e-7, 1, 1], rtol=1e-2)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import lecturelib as ll
+from lecturelib.numerics.factorise import lapack
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, pd.DataFrame])
@@ -58,3 +59,10 @@ def test_one_temperature_on_three_scales_is_one_feature():
     celsius = np.arange(200) / 10
     X = np.column_stack([celsius, 1.8 * celsius + 32, celsius + 273.15])
     assert_allclose(ll.fit_ols(X, 5.24 * celsius).coef, [1, 1.8, 1], rtol=1e-12)
+
+
+def test_an_svd_that_did_not_converge_is_not_used(monkeypatch):
+    jacobi = lapack.dgejsv
+    monkeypatch.setattr(lapack, "dgejsv", lambda *a, **k: (*jacobi(*a, **k)[:-1], 1))
+    with pytest.raises(np.linalg.LinAlgError, match="did not converge"):
+        ll.fit_ridge([[1e6, 0], [0, 1], [0, 0]], [1, 2, 3], 1)

@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -19,4 +22,24 @@ def test_only_middling_problems_are_limited_and_the_users_setting_returns(rows, 
         before = blas_threads()
         during = without_contention(blas_threads)(problem)
         assert during == ([1] * len(before) if limited else before)
+        assert blas_threads() == before
+
+
+def test_the_setting_returns_when_the_first_thread_in_is_the_first_out():
+    X = np.random.default_rng(0).standard_normal((500, 20))
+    problem = centre(*check_data(X, X[:, 0]), fit_intercept=True)
+
+    @without_contention
+    def step(problem, entered, leave):
+        entered.set()
+        assert leave.wait(60)
+
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(2) as pool:
+        before, calls = blas_threads(), []
+        for entered, leave in (Event(), Event()), (Event(), Event()):
+            calls.append((pool.submit(step, problem, entered, leave), leave))
+            assert entered.wait(60)
+        for call, leave in calls:
+            leave.set()
+            call.result()
         assert blas_threads() == before

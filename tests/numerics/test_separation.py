@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_iris
 
 from lecturelib import fit_logistic
@@ -101,3 +102,18 @@ def test_high_powers_dummies_and_rounded_zeros_are_not_outliers(lam):
     x, y, month = rng.random(600), rng.integers(2, size=600), np.arange(600)
     X = np.column_stack([x**40, month < 20, np.sin(np.pi * month / 2)])
     assert gradient_size(X, y, fit_logistic(X, y, lam), lam) < 1e-10
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10**6), st.integers(3, 4), st.integers(1, 4))
+def test_several_classes_against_a_linear_program(seed, classes, p):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-2, 3, (rng.integers(classes, 12 * p), p))
+    y = np.argmax(X @ rng.normal(size=(p, classes)) + rng.gumbel(size=(len(X), classes)), axis=1)
+    y[:classes] = range(classes)
+    leads = np.eye(classes)[y, None, :] - np.eye(classes)
+    margins = np.einsum("irk,ij->irkj", leads, np.c_[X, np.ones(len(X))]).reshape(
+        -1, classes * (p + 1)
+    )
+    best = linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
+    assert refused(X, y) == (best.fun < -1e-3)

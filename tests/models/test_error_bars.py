@@ -1,0 +1,167 @@
+"""Least squares with known error bars, and the intervals of every kind of fit."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+
+import lecturelib as ll
+from tests.oracles import assert_near, dependent_design, exact_ridge, exact_weighted, random_design
+
+seeds = st.integers(0, 10**6)
+both_routes = pytest.mark.parametrize("n", [25, 7000])
+intercepts = pytest.mark.parametrize("intercept", [True, False])
+
+
+def design(X, intercept):
+    return sm.add_constant(X) if intercept else X
+
+
+def assert_same_summary(summary, peer):
+    assert_allclose(summary.estimates, peer.params, rtol=1e-8)
+    assert_allclose(summary.standard_errors, peer.bse, rtol=1e-8)
+    assert_allclose(summary.statistics, peer.tvalues, rtol=1e-8)
+    assert_allclose(summary.p_values, peer.pvalues, rtol=1e-6, atol=1e-200)
+    assert_allclose(np.c_[summary.lower, summary.upper], peer.conf_int(1 - summary.level))
+
+
+@both_routes
+@intercepts
+def test_estimated_noise_against_statsmodels(n, intercept):
+    X, y = random_design(0, n, 3)
+    fit, peer = ll.fit_ols(X, y, fit_intercept=intercept), sm.OLS(y, design(X, intercept)).fit()
+    assert_same_summary(fit.summary(0.9), peer)
+    assert_allclose(fit.covariance, peer.cov_params(), rtol=1e-8)
+    assert_near(fit.residuals, peer.resid, 1e-10)
+    bands = peer.get_prediction(design(2 * X[:5], intercept))
+    assert_allclose(np.transpose(fit.interval(2 * X[:5], 0.8)), bands.conf_int(alpha=0.2))
+    assert_allclose(np.transpose(fit.prediction_interval(2 * X[:5])), bands.conf_int(obs=True))
+
+
+@both_routes
+@intercepts
+def test_known_error_bars_against_statsmodels(n, intercept):
+    X, y = random_design(0, n, 3)
+    sigma = np.random.default_rng(0).uniform(0.6, 2, n)
+    fit = ll.fit_ols(X, y, sigma=sigma, fit_intercept=intercept)
+    peer = sm.WLS(y, design(X, intercept), sigma**-2).fit(cov_type="fixed scale")
+    assert_same_summary(fit.summary(), peer)
+    assert_allclose(fit.covariance, peer.cov_params(), rtol=1e-8)
+    assert_near(fit.residuals, peer.resid, 1e-10)
+    assert (fit.dof, fit.chi2) == (peer.df_resid, pytest.approx(peer.ssr))
+    assert fit.chi2_p_value == pytest.approx(stats.chi2.sf(peer.ssr, peer.df_resid))
+    curve = peer.get_prediction(design(X[:3], intercept))
+    assert_allclose(np.transpose(fit.interval(X[:3])), curve.conf_int())
+    new = stats.norm.interval(0.95, curve.predicted_mean, np.hypot(curve.se_mean, [1, 2, 3]))
+    assert_allclose(fit.prediction_interval(X[:3], sigma=[1, 2, 3]), new)
+
+
+@settings(max_examples=30)
+@given(seeds, st.booleans(), st.sampled_from(["spread", "one precise", "one vague"]))
+def test_every_digit_with_error_bars_a_million_apart(seed, intercept, kind):
+    rng = np.random.default_rng(seed)
+    x, first = rng.uniform(-9, -3, 30), np.arange(30) == rng.integers(30)
+    decades = {"spread": rng.uniform(0, 6, 30), "one precise": 6 * ~first, "one vague": 6 * first}
+    X, sigma = ll.polynomial_features(x, 7), 0.003 * 10.0 ** decades[kind]
+    y = np.tanh(x + 6) + sigma * rng.normal(size=30)
+    theta, covariance = exact_weighted(X, y, sigma, intercept)
+    summary = ll.fit_ols(X, y, sigma, fit_intercept=intercept).summary()
+    assert_allclose(summary.estimates, theta, rtol=1e-12)
+    assert_allclose(summary.standard_errors, np.sqrt(covariance.diagonal()), rtol=1e-7)
+
+
+@pytest.mark.parametrize("precise_rows", [1, 3000])
+def test_many_rows_with_error_bars_a_million_apart(precise_rows):
+    X, y = random_design(0, 5100, 4)
+    sigma = np.where(np.arange(5100) < precise_rows, 1e-6, 1)
+    # With the precise rows first, a plain QR is accurate.
+    A, b = sm.add_constant(X) / sigma[:, None], y / sigma
+    Q, R = np.linalg.qr(A)
+    assert_near(ll.fit_ols(X, y, sigma).summary().estimates, np.linalg.solve(R, b @ Q), 1e-11)
+
+
+@settings(max_examples=40)
+@given(seeds, st.booleans())
+def test_halving_an_error_bar_counts_the_row_four_times(seed, intercept):
+    X, y = dependent_design(seed)
+    sigma = np.random.default_rng(seed).choice([0.5, 1], len(y))
+    rows = np.repeat(np.arange(len(y)), (sigma**-2).astype(int))
+    fit = ll.fit_ols(X, y, sigma, fit_intercept=intercept)
+    assert_near(fit.coef, exact_ridge(X[rows], y[rows], fit_intercept=intercept)[0], 1e-9)
+
+
+@pytest.mark.parametrize("sigma", [1e-90, 0.5, 1e90])
+def test_one_error_bar_for_all_rows(sigma):
+    fit = ll.fit_ols([-1, 1], [1, 5], sigma)
+    assert_allclose(fit.summary().standard_errors, sigma / np.sqrt(2))
+    assert_allclose(fit.coef, [2])
+    assert fit.dof == 0 and np.isnan(fit.chi2_p_value)
+    assert_allclose(fit.prediction_interval([0]), fit.prediction_interval([0], sigma=sigma))
+
+
+def test_a_band_far_from_the_origin_keeps_its_digits():
+    x, y = np.arange(10.0), random_design(0, 10)[1]
+    near, far = (np.ptp(ll.fit_ols(x + c, y).interval(x + c), axis=0) for c in (0, 1e9))
+    assert_allclose(far, near, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("sigma", "message"),
+    [
+        (0, "sigma must be positive"),
+        ([1, -1, 1], "sigma must be positive.*row 1"),
+        ([1, np.nan, 1], "sigma has 1 missing"),
+        ([1, np.inf, 1], "sigma has 1 missing.*infinite"),
+        ([1], "sigma has 1"),
+        (np.eye(3), "sigma must be a single column"),
+        (["1", "2", "3"], "sigma holds text"),
+        (pd.Series([1, 2, 3])[::-1], "and sigma are labelled differently"),
+    ],
+)
+def test_a_bad_sigma_is_refused_by_name(sigma, message):
+    x, y = pd.Series([0, 1, 2]), pd.Series([1, 3, 4])
+    for X, targets in (x, y.to_numpy()), (x.to_numpy(), y):
+        with pytest.raises((TypeError, ValueError), match=message):
+            ll.fit_ols(X, targets, sigma=sigma)
+    with pytest.raises((TypeError, ValueError), match=message):
+        ll.fit_ols(x, y).prediction_interval(x, sigma=sigma)
+
+
+def test_what_needs_sigma_says_so():
+    with pytest.raises(ValueError, match="sigma="):
+        ll.fit_ols([0, 1, 2], [1, 3, 4]).chi2_p_value  # noqa: B018
+    with pytest.raises(ValueError, match="sigma varied"):
+        ll.fit_ols([0, 1, 2], [1, 3, 4], [1, 2, 1]).prediction_interval([1])
+
+
+@intercepts
+def test_logistic_summary_against_statsmodels(intercept):
+    X, y = random_design(0, 200, 3)
+    X, y = X * [1, 1e3, 1e-2], y + np.random.default_rng(1).logistic(size=200) > y.mean()
+    peer = sm.Logit(y, design(X, intercept)).fit(disp=False, tol=1e-12)
+    assert_same_summary(ll.fit_logistic(X, y, fit_intercept=intercept).summary(0.9), peer)
+
+
+@pytest.mark.parametrize(("classes", "lam"), [(2, 1), (3, 0)])
+def test_other_logistic_fits_have_no_summary(classes, lam):
+    with pytest.raises(ValueError, match="two classes and lam=0"):
+        ll.fit_logistic(range(12), np.arange(12) % classes, lam).summary()
+
+
+@pytest.mark.parametrize("fit", [ll.fit_ols, ll.fit_logistic])
+@pytest.mark.parametrize(("value", "intercept"), [(1, True), (0.1, True), (0, False)])
+def test_a_constant_column_has_no_error_bar(fit, value, intercept):
+    x, y = np.arange(12.0), np.arange(12) % 2
+    summary = fit(np.c_[x, np.full(12, value)], y, fit_intercept=intercept).summary()
+    table = summary.to_frame()
+    assert table.loc["x2"].iloc[1:].isna().all() and "do not determine" in repr(summary)
+    assert_allclose(table.drop("x2"), fit(x, y, fit_intercept=intercept).summary().to_frame())
+
+
+def test_no_band_where_a_constant_column_takes_a_new_value():
+    fit = ll.fit_ols([[0, 5], [1, 5], [2, 5]], [1, 3, 4])
+    assert np.isnan(fit.interval([[1, 5], [1, 6]])[0]).tolist() == [False, True]
