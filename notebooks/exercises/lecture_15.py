@@ -4,7 +4,7 @@ import numpy as np
 from scipy import stats
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 TILTED = np.array([[2.0, -0.8], [-0.8, 0.5]])
 THREE = np.array([[1.0, 0.3, 0.0], [0.3, 2.0, -0.5], [0.0, -0.5, 0.7]])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import mauna_loa_co2
 from lecturelib.textbook import distances, gaussian_kernel, kernel_ridge
 
