@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.datasets import load_diabetes
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 LINE = np.vander([0.0, 1.0, 2.0], 2, increasing=True)
 PARABOLA = np.vander([-2.0, -1.0, 0.0, 1.0, 2.0], 3, increasing=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 SQUARE = np.array([[2.0, 1.0], [1.0, 2.0]])
 TALL = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
