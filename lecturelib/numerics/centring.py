@@ -46,8 +46,8 @@ class Problem:
         """Which of the user's columns were dropped, and so get a coefficient of zero."""
         return np.asarray(self.source == len(self.kept))
 
-    def without_rows(self) -> "Problem":
-        """Return a problem that still maps coefficients back, but keeps only the first row alive."""
+    def first_row_only(self) -> "Problem":
+        """Return a problem that still maps coefficients back, but holds only the first row."""
         features = self.features._replace(values=self.features.values[:1].copy(), index=None)
         empty = np.empty(0)
         return replace(self, features=features, targets=empty, X=self.X[:0].copy(), y=empty)

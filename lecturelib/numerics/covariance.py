@@ -18,12 +18,12 @@ class Uncertainty:
 
     level: Array  # (k,)
     slopes: Array  # (k, columns of the centred problem)
-    problem: Problem  # without its rows
+    problem: Problem  # cut to its first row
 
     @classmethod
     def of(cls, problem: Problem, level: Array, slopes: Array) -> Self:
-        """Keep what maps the centred problem back to the user's columns, and none of the data."""
-        return cls(level, slopes, problem.without_rows())
+        """Keep what maps the centred problem back to the user's columns, and let the data go."""
+        return cls(level, slopes, problem.first_row_only())
 
     def times(self, factor: float) -> Self:
         """Return the uncertainty for noise that is `factor` times as large."""
