@@ -17,6 +17,7 @@ from tools.browser import NOTEBOOK, Lab, jupyterlab
 
 CELLS = f"{NOTEBOOK}.content.widgets"
 SHOWN = f"{CELLS}.filter(cell => cell.hasClass('jp-deck-mod-visible')).map(cell => cell.model.id)"
+BROKEN_MATHS = ":is(mjx-merror, mjx-mtext[style*='color: red'])"  # the second: an unknown macro
 # Measured once the maths is typeset and the layout has stood still for a few frames.
 HEIGHT = """async () => {
     const slide = document.querySelector('.jp-deck-mod-visible').closest('.jp-WindowedPanel-outer');
@@ -54,7 +55,7 @@ def slides(lab: Lab) -> Iterator[Slide]:
     for following in [*presses[1:], "slide"]:
         if following == "slide":
             height = lab.page.evaluate(HEIGHT)
-            broken = lab.page.locator(".jp-deck-mod-visible mjx-merror").count()
+            broken = lab.page.locator(f".jp-deck-mod-visible {BROKEN_MATHS}").count()
             yield Slide(lab.page.evaluate(SHOWN), height, broken)
         lab.page.keyboard.press("PageDown")
     lab.command("deck:stop")
