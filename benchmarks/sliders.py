@@ -1,20 +1,23 @@
 """Time every slider in real JupyterLab, from key press to new picture, beside plain `interact`.
 
-Run `python -m benchmarks.sliders [NUMBER ...]`, with `chromium` on the PATH.
+Run `python -m benchmarks.sliders [--ratio 2] [NUMBER ...]`, with `chromium` on the PATH.
 """
 
 import argparse
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
-import nbformat
 from playwright.sync_api import Locator
 
-from tools.browser import NOTEBOOK, Lab, jupyterlab
+from benchmarks.harness import flag, print_header, print_row
+from tools.browser import NOTEBOOK, Lab, jupyterlab, place_in, write_notebook
 from tools.refresh import NOTEBOOKS
 
-MOVES = 9
+MOVES = 5
+FLOOR = 15  # times as fast as `interact`, once a slider has had the focus for two seconds
+DRAG_SECONDS = 0.8
 BASELINE = """
 import matplotlib.pyplot as plt, numpy as np, lecturelib as ll
 from ipywidgets import interact
@@ -39,26 +42,53 @@ START_CLOCK = """figure => {
         let pressed;
         const first = {capture: true, once: true};
         window.addEventListener('keydown', key => pressed = key.timeStamp, first);
-        const stop = () => resolve(performance.now() - pressed);
-        figure.addEventListener('load', stop, first);
-        setTimeout(() => resolve(null), 3000);  // this step leaves the picture as it was
+        figure.addEventListener('load', () => resolve(performance.now() - pressed), first);
     });
+}"""
+COUNT_PICTURES = """figure => {
+    window.pictures = 0;
+    figure.counter ??= () => window.pictures++;
+    figure.addEventListener('load', figure.counter, true);
+}"""
+# The player fetches ahead only when it hears that the focus or the pointer has come.
+DEAFEN = """deaf => {
+    window.hush ??= event => event.stopPropagation();
+    for (const type of ['focusin', 'focusout', 'pointerover'])
+        window[deaf ? 'addEventListener' : 'removeEventListener'](type, window.hush, true);
 }"""
 
 
-def milliseconds_per_move(lab: Lab, figure: Locator, handle: Locator) -> float:
-    """Return the median over steps in one direction, so that every frame is a new one."""
-    lab.scroll_to(figure)
+def milliseconds_per_key(lab: Lab, figure: Locator, handle: Locator, wait: float = 0) -> float:
+    """Return the median over steps in one direction, `wait` seconds after giving the focus."""
     low, now, high = (float(handle.get_attribute(f"aria-value{k}")) for k in ("min", "now", "max"))
     key, room = ("ArrowRight", high - now) if high - now >= now - low else ("ArrowLeft", now - low)
     handle.focus()
+    lab.page.wait_for_timeout(1000 * wait)
     times = []
-    for _ in range(min(MOVES, int(room))):
-        lab.page.wait_for_timeout(150)
+    for _ in range(min(MOVES, round(room))):
+        lab.page.wait_for_timeout(60)
         figure.evaluate(START_CLOCK)
         lab.page.keyboard.press(key)
         times.append(lab.page.evaluate("window.elapsed"))
-    return statistics.median(time for time in times if time is not None)
+    handle.blur()
+    return statistics.median(times)
+
+
+def frames_per_second(lab: Lab, figure: Locator, control: Locator) -> float:
+    """Drag a slider to and fro at 60 steps a second, and count the pictures that are shown."""
+    track, steps = control.locator(".noUi-base"), control.locator(".noUi-handle")
+    crossing = float(steps.get_attribute("aria-valuemax")) / 60
+    (left, y), (right, _) = place_in(track, 0, 0.5), place_in(track, 1, 0.5)
+    steps.hover()
+    lab.page.mouse.down()
+    figure.evaluate(COUNT_PICTURES)
+    began = time.perf_counter()
+    while (elapsed := time.perf_counter() - began) < DRAG_SECONDS:
+        lab.page.mouse.move(left + (right - left) * abs(elapsed / crossing % 2 - 1), y)
+    pictures = lab.page.evaluate("window.pictures")
+    lab.page.mouse.up()
+    lab.page.mouse.move(0, 0)
+    return pictures / elapsed
 
 
 def kernel_megabytes(lab: Lab) -> float:
@@ -72,33 +102,53 @@ def kernel_megabytes(lab: Lab) -> float:
     return int(reply["user_expressions"]["peak"]["data"]["text/plain"]) / 1024
 
 
+def time_figure(lab: Lab, figure: Locator, baseline: float) -> list[list[str]]:
+    """Return a row for each slider. The first is also timed before anything is fetched."""
+    lab.scroll_to(figure)
+    rows = []
+    for control in figure.locator(".widget-slider").all():
+        handle, cold = control.locator(".noUi-handle"), ["", ""]
+        if not rows:
+            lab.page.evaluate(DEAFEN, True)
+            key, drag = milliseconds_per_key(lab, figure, handle), frames_per_second
+            cold = [f"{key:.0f}", f"{drag(lab, figure, control):.0f}"]
+            handle.blur()
+            lab.page.evaluate(DEAFEN, False)
+        key = milliseconds_per_key(lab, figure, handle, wait=2)
+        ratio = flag(f"{baseline / key:.0f}×", baseline / key >= FLOOR)
+        label = control.locator(".widget-label").text_content()
+        rows.append(
+            [label, f"{key:.1f}", ratio, f"{frames_per_second(lab, figure, control):.0f}", *cold]
+        )
+    return rows
+
+
 def main() -> None:
     """Print a Markdown table with a row for each slider."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="lectures to time (default: all)")
-    numbers = parser.parse_args().numbers
-    with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(BASELINE)])
-        notebook.metadata = nbformat.read(NOTEBOOKS[0], 4).metadata
-        nbformat.write(notebook, Path(folder, "baseline.ipynb"))
+    parser.add_argument("--ratio", type=float, default=1, help="the screen's pixel ratio")
+    options = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab(Path(folder), device_scale_factor=options.ratio) as lab,
+    ):
+        write_notebook(Path(folder, "baseline.ipynb"), BASELINE)
         lab.open("baseline.ipynb")
         lab.run_all()
         figure = lab.page.locator(".widget-interact")
-        baseline = milliseconds_per_move(lab, figure, figure.locator(".noUi-handle"))
+        lab.scroll_to(figure)
+        baseline = milliseconds_per_key(lab, figure, figure.locator(".noUi-handle"))
         print(f"`interact` with a pyplot redraw: {baseline:.0f} ms\n")
-        print("| Lecture | Figure | Slider | ms | Ratio | Kernel, MB |\n|---|---|---|--:|--:|--:|")
-        for path in [NOTEBOOKS[number] for number in numbers] or NOTEBOOKS:
+        fetched = ["Key, ms", "Ratio", "Drag, frames/s"]
+        unfetched = ["Unfetched key, ms", "Unfetched drag"]
+        print_header(["Lecture", "Figure", "Slider", *fetched, *unfetched, "Kernel, MB"])
+        for path in [NOTEBOOKS[number] for number in options.numbers] or NOTEBOOKS:
             lab.open(path.name)
             lab.run_all()
             for number, figure in enumerate(lab.sliders(), start=1):
-                for control in figure.locator(".widget-slider").all():
-                    time = milliseconds_per_move(lab, figure, control.locator(".noUi-handle"))
-                    label = control.locator(".widget-label").text_content()
-                    print(
-                        f"| {path.name[:2]} | {number} | {label} | {time:.0f} "
-                        f"| {baseline / time:.1f}× | {kernel_megabytes(lab):.0f} |",
-                        flush=True,
-                    )
+                for row in time_figure(lab, figure, baseline):
+                    print_row([path.name[:2], str(number), *row, f"{kernel_megabytes(lab):.0f}"])
 
 
 if __name__ == "__main__":

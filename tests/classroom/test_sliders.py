@@ -13,6 +13,7 @@ from PIL import Image
 
 from lecturelib.classroom import drag, explore, show_figure, sliders, stills
 from tests.slider_audit import audit
+from tools.refresh import ROOT
 
 CELL = """
 fig, ax = plt.subplots()
@@ -208,3 +209,9 @@ def test_running_a_cell_again_leaks_nothing():
 def test_too_few_or_too_many_positions_are_refused(values):
     with pytest.raises(ValueError, match="slider k needs from 2 to 10,000"):
         slider(lambda ax, k: None, k=values)
+
+
+def test_the_example_in_the_guide_is_complete():
+    guide = (ROOT / "docs" / "sliders.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", guide, re.S)[1], notebook := {})
+    audit(notebook["outlier"])

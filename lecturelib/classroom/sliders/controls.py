@@ -64,7 +64,7 @@ def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
     if all(isinstance(value, str) or callable(value) or value is None for value in values):
         return Parameter(name, "choice", values, _labels(values), start or 0)
     if start is None and isinstance(default, Real):
-        distances = [abs(v - default) if isinstance(v, Real) else np.inf for v in values]
+        distances: list[Any] = [abs(v - default) if isinstance(v, Real) else np.inf for v in values]
         start = int(np.argmin(distances))
     start = len(values) // 2 if start is None else start
     return Parameter(name, "slider", values, _labels(values), start)
@@ -80,7 +80,7 @@ def _values(name: str, given: Any) -> list[Any]:
         low, high, *step = given
         count = round((high - low) / step[0]) + 1 if step else 21
         raise ValueError(
-            f"{name}={given!r} could be a range or {len(given)} values. For the range write "
+            f"{name}={given!r} could be a range or {len(step) + 2} values. For the range write "
             f"{name}=np.linspace({low}, {high}, {count}), and for "
             f"the values {name}={list(given)}."
         )

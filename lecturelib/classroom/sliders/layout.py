@@ -27,7 +27,7 @@ class Layout:
         texts = [figure.get_suptitle(), figure.get_supxlabel(), figure.get_supylabel()]
         scales = []
         for ax in all_axes(figure):
-            texts += [*map(ax.get_title, ("left", "center", "right"))]
+            texts += [ax.get_title("left"), ax.get_title("center"), ax.get_title("right")]
             texts += [ax.get_xlabel(), ax.get_ylabel()]
             scales.append((ax.get_xscale(), ax.get_yscale(), ax.axison))
         return *(len(text.splitlines()) for text in texts), *scales, len(figure.legends)

@@ -195,7 +195,7 @@ def _frozen(value: Any) -> Any:
     return deepcopy(value) if isinstance(value, Path | FontProperties | np.ndarray) else value
 
 
-def _pixels(renderer: RendererAgg) -> NDArray[np.uint32]:
+def _pixels(renderer: Any) -> NDArray[np.uint32]:
     return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
 
 

@@ -4,6 +4,7 @@ matplotlib keeps a figure's state in attributes, lists, dicts and arrays. All of
 and put back, so no list of setters has to keep up with it.
 """
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -62,6 +63,9 @@ class Snapshot:
     @contextmanager
     def undoing(self) -> Iterator[Callable[[], set[Artist]]]:
         """Put the figure back on leaving. Yield a function that returns the parts changed."""
+        # The copies would set off full collections, each of which stalls a drag by 0.1 s.
+        collecting = gc.isenabled()
+        gc.disable()
         dicts = [(store, store.copy()) for store in self._dicts]
         lists = [(store, store.copy()) for store in self._lists]
         sets = [(store, store.copy()) for store in self._sets]
@@ -80,6 +84,7 @@ class Snapshot:
         try:
             yield changed
         finally:
+            store: Any
             for store, content in (*dicts, *sets):
                 store.clear()
                 store.update(content)
@@ -88,6 +93,10 @@ class Snapshot:
             for array, data in arrays:
                 if array.tobytes() != data:
                     array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
+            for copies in (dicts, lists, sets, arrays):
+                copies.clear()
+            if collecting:
+                gc.enable()
 
     def _walk(self, root: Artist, owner: Artist | None, borders: set[int]) -> list[object]:
         """Note every store that can be reached from `root`, and return all that was passed."""
