@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 X_ONE, Y_ONE = np.array([[0.0], [1.0], [2.0], [4.0], [7.0]]), np.array([5.0, 7.0, 6.0, 9.0, 15.0])
 X_TWO = np.array([[1.0, 20], [2, 50], [4, 10], [3, 40], [6, 30], [5, 80], [9, 60], [8, 90]])

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 X_FIVE, Y_FIVE = np.array([0.0, 1.0, 2.0, 4.0, 7.0]), np.array([5.0, 8.0, 6.0, 9.0, 15.0])
 RESAMPLES = np.array([[0, 0, 1, 3, 3], [4, 2, 2, 1, 0], [1, 4, 4, 4, 1], [2, 3, 0, 2, 2]])
