@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 DESIGN = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [2.0, 2.0], [-1.0, 1.0]])
 TARGETS = np.array([3.0, 1.0, 2.0, 5.0, -1.0])

@@ -8,7 +8,7 @@ from sklearn.metrics import root_mean_squared_error
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import deblurring_variant, mri_slice
 
 DOWN = np.array([[0.7, 0.3, 0.0], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]])

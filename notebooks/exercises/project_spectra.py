@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import glucose_fermenter, glucose_standards, spectra_variant
 
 WIDE = np.array(

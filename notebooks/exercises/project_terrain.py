@@ -8,7 +8,7 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.preprocessing import scale
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import terrain_variant
 
 DESIGN = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [2.0, 2.0], [-1.0, 1.0], [4.0, 0.0]])
