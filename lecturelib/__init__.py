@@ -17,7 +17,10 @@ numerics/        how the fits keep their digits and their speed
 base/            input checks and result tables
 """
 
-from lecturelib import ising, textbook
+from importlib import import_module
+from types import ModuleType
+
+from lecturelib import ising
 from lecturelib.assessment.bias_variance import bias_variance
 from lecturelib.assessment.bootstrap import bootstrap
 from lecturelib.assessment.cross_validation import lasso_cv, ridge_cv
@@ -46,3 +49,14 @@ __all__ = [
     "ridge_path",
     "textbook",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load `textbook` on first use, since it takes more of SciPy than the fits do."""
+    if name != "textbook":
+        raise AttributeError(f"module 'lecturelib' has no attribute {name!r}")
+    return import_module("lecturelib.textbook")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

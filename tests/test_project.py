@@ -66,10 +66,11 @@ def test_environment_yml_lists_what_pyproject_does():
     assert listed == wanted | {python, "pip", "-e ."}
 
 
-def test_importing_the_package_loads_no_classroom_library():
+def test_importing_the_package_loads_no_slow_library():
     code = "import sys, lecturelib; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"matplotlib", "pandas", "sklearn", "ipywidgets", "IPython", "tqdm"} & set(loaded)
+    classroom = {"matplotlib", "pandas", "sklearn", "ipywidgets", "IPython"}
+    assert not {*classroom, "tqdm", "narwhals", "scipy.stats"} & set(loaded)
 
 
 @pytest.mark.parametrize(

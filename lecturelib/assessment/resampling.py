@@ -9,7 +9,7 @@ import numpy as np
 from lecturelib.base.inputs import check_features, check_same_rows, check_sigma
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array, Indices, Mask
-from lecturelib.numerics.identifiability import Blindness
+from lecturelib.numerics.identifiability import Blindness, varying_columns
 from lecturelib.numerics.separation import Separable
 
 
@@ -65,8 +65,7 @@ class Resampler:
         """Say which columns do not vary on these rows (without an intercept: are all zero)."""
         if not self.same_columns:
             return np.zeros(len(self.whole.coef), bool)
-        X = self.features.values[rows]
-        return np.asarray((self.fit_intercept * X[0] == X).all(axis=0))
+        return ~varying_columns(self.features.values, rows, self.fit_intercept)
 
     def blind_direction(self, rows: Indices, refit: Any) -> Array:
         """Return a change of (θ₀, θ) that these rows cannot see, or zeros.

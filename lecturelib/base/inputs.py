@@ -25,7 +25,7 @@ class Features(NamedTuple):
 
     def take(self, rows: Indices) -> Array | dict[int, NDArray[Any]]:
         """Return these rows as input for a fit, with any coarser columns in their own type."""
-        values = self.values[rows]
+        values = self.values.take(rows, axis=0)
         if (self.precision == EPS).all():
             return values
         types = {float(np.finfo(kind).eps): kind for kind in (np.float16, np.float32, np.float64)}
@@ -35,7 +35,7 @@ class Features(NamedTuple):
 def check_features(X: Any, name: str = "X") -> Features:
     """Accept an array, list, Series, table or dict of columns; 1-D means one feature."""
     if (columns := named_columns(X)) is not None:
-        return _check_table(columns, name)
+        return _check_table(columns, name, _labels(X))
     names = None if (label := column_name(X)) is None else (label,)
     values = as_numbers(X, name)
     if values.ndim not in (1, 2):
@@ -44,7 +44,7 @@ def check_features(X: Any, name: str = "X") -> Features:
             f"but its shape is {values.shape}; reshape it to (n, p)."
         )
     values = values.reshape(len(values), -1)
-    return Features(values, names, _precision(X, values), _rows(X)[1])
+    return Features(values, names, _precision(X, values), _labels(X))
 
 
 def check_data(X: Any, y: Any) -> tuple[Features, Array]:
@@ -108,7 +108,9 @@ def match_features(X: Any, names: Names, p: int) -> Features:
     if columns is None and names and column_name(X) and isinstance(X.name, str):
         columns = [(X.name, X)]
     if columns is not None:
-        features = _check_table(columns if names is None else _select(columns, names), "X")
+        features = _check_table(
+            columns if names is None else _select(columns, names), "X", _labels(X)
+        )
     else:
         features = check_features([X] if np.isscalar(X) else X)
         if p > 1 and features.values.shape == (p, 1) and np.ndim(X) == 1:
@@ -123,7 +125,10 @@ def match_features(X: Any, names: Names, p: int) -> Features:
 
 def named_columns(X: Any) -> Columns | None:
     """Return the columns of a dict or of any library's table, or None if X is neither."""
-    if isinstance(X, Mapping) or (hasattr(X, "iloc") and X.ndim == 2):
+    is_pandas = hasattr(X, "iloc") and X.ndim == 2
+    if is_pandas and set(X.dtypes) == {np.dtype(float)}:  # far quicker than a Series for each
+        return list(zip(map(str, X), X.to_numpy().T, strict=True))
+    if is_pandas or isinstance(X, Mapping):
         # Unlike other tables, these have row labels, and names that may repeat or not be text.
         return [(str(label), column) for label, column in X.items()]
     if isinstance(X, np.ndarray) and X.dtype.names:
@@ -145,12 +150,14 @@ def _rows(data: Any) -> tuple[int, Any]:
     if isinstance(data, Features):
         return len(data.values), data.index
     has_length = isinstance(data, Sized) and np.iterable(data)
-    return len(data if has_length else np.atleast_1d(np.asarray(data))), data.index if hasattr(
-        data, "iloc"
-    ) else None
+    return len(data if has_length else np.atleast_1d(np.asarray(data))), _labels(data)
 
 
-def _check_table(table: Columns, name: str) -> Features:
+def _labels(data: Any) -> Any:
+    return data.index if hasattr(data, "iloc") else None
+
+
+def _check_table(table: Columns, name: str, index: Any) -> Features:
     """Convert column by column, so that each keeps its precision and an error can name it."""
     if not table:
         raise ValueError(f"{name} has no columns; give it at least one feature.")
@@ -161,7 +168,8 @@ def _check_table(table: Columns, name: str) -> Features:
     for column, title in zip(columns, titles, strict=True):
         check_same_rows(columns[first], column, (titles[first], title))
     precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
-    return Features(np.array(vectors).T, names, np.concatenate(precision), _rows(columns[first])[1])
+    index = _labels(columns[first]) if index is None else index
+    return Features(np.array(vectors).T, names, np.concatenate(precision), index)
 
 
 def _precision(given: Any, values: Array) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 from lecturelib.base.fits import term_labels
 from lecturelib.base.inputs import Features
 from lecturelib.base.types import Array, Indices, Mask
-from lecturelib.numerics.centring import Problem, centre, power_of_two
+from lecturelib.numerics.centring import BLOCK, Problem, centre, power_of_two
 from lecturelib.numerics.factorise import orthogonal_factors
 
 HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
@@ -63,6 +63,14 @@ class Blindness:
         features = self._features._replace(values=values)
         problem = centre(features, np.zeros(len(values)), self._fit_intercept)
         return problem.spread(orthogonal_factors(problem).P.T)
+
+
+def varying_columns(X: Array, rows: Indices, fit_intercept: bool) -> Mask:
+    """Say which columns vary on these rows or, without an intercept, are not all zero."""
+    level = fit_intercept * X[rows[0]]
+    varies = (X[rows[:BLOCK]] != level).any(axis=0)  # the first rows settle most columns
+    varies[~varies] = (X[np.ix_(rows, ~varies)] != level[~varies]).any(axis=0)
+    return np.asarray(varies)
 
 
 def moved_predictions(directions: Array, rows: Array) -> Mask:

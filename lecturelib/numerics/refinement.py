@@ -24,7 +24,9 @@ class Basis:
     def __init__(self, problem: Problem, factors: Factors, sigma: Array | None) -> None:
         n, self._first = len(problem.y), int(problem.fit_intercept)
         self.sigma, self._factors, self._height = sigma, factors, n**-0.5
-        self.Q = np.column_stack([np.full((n, self._first), self._height), factors.Q])
+        # Rounding leaves the weakest columns of Q slightly off centre, which slows refinement.
+        centred = factors.Q - self._first * factors.Q.mean(axis=0)
+        self.Q = np.column_stack([np.full((n, self._first), self._height), centred])
         self._R, self._order = np.eye(self.Q.shape[1]), np.arange(self.Q.shape[1])
         if sigma is not None:
             self.Q, self._R, self._order = weighted_qr(self.Q, sigma)

@@ -106,6 +106,7 @@ def test_a_file_read_as_one_column_is_recognised(separator, message):
         (None, Y, "X has 1 missing"),
         ([1, 2, 3], Y, "X has 3 rows but y has 4"),
         (TABLE, Y[::-1], "labelled differently"),
+        (TABLE.astype(float), Y[::-1], "labelled differently"),
         (TABLE.to_dict("series"), Y[::-1], "labelled differently"),
         ({"a": [1, 2], "b": [1]}, [1, 2], "column 'b' of X has 1"),
         ([[1, 2], [3]], [1, 2], "differ in length"),

@@ -6,7 +6,14 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import lecturelib as ll
-from tests.oracles import assert_near, dependent_design, exact_ridge, ising_design, random_design
+from tests.oracles import (
+    assert_near,
+    dependent_design,
+    exact_ridge,
+    ising_design,
+    monomial_design,
+    random_design,
+)
 
 seeds = st.integers(0, 10**6)
 
@@ -153,3 +160,9 @@ def test_pinv_has_no_cutoff_to_get_wrong():
     assert ll.pinv(np.zeros((3, 2))).tolist() == [[0, 0, 0], [0, 0, 0]]
     X, y, couplings = ising_design(300, L=12)
     assert_near(ll.pinv(X) @ y, couplings, 1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_digit_of_degree_fourteen(seed):
+    X, y = monomial_design(100, 14, seed=seed)
+    assert_near(ll.fit_ols(X, y).coef, exact_ridge(X, y)[0], 2e-15)
