@@ -19,6 +19,12 @@ LUMINO = (
     "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 )
 RUN_ALL = "void window.jupyterapp.commands.execute('notebook:run-all-cells')"
+# The classic widget manager first asks the kernel for old widgets, and misses any made meanwhile.
+CLASSIC_RUN_ALL = """async () => {
+    for (let trip = 0; trip < 4; trip++)
+        await new Promise(done => Jupyter.notebook.kernel.kernel_info(done));
+    Jupyter.notebook.execute_all_cells();
+}"""
 # For each: its option, its address for a notebook, when it is ready, and how to run every cell.
 WAYS = {
     "lab": (["--LabApp.expose_app_in_browser=True"], "lab/tree", LUMINO, RUN_ALL),
@@ -28,7 +34,7 @@ WAYS = {
         "nbclassic/notebooks",
         "window.Jupyter?.notebook?.kernel?.widget_manager"
         " && Jupyter.notebook.kernel.is_connected()",
-        "Jupyter.notebook.execute_all_cells()",
+        CLASSIC_RUN_ALL,
     ),
 }
 
@@ -40,7 +46,7 @@ def test_one_picture_that_keys_and_the_mouse_move(front_end, tmp_path, monkeypat
     options, address, ready, run_all = WAYS[name]
     programs = Path(environment, "bin")
     if name == "nbclassic" and not (programs / "jupyter-notebook").exists():
-        address = "notebooks"  # it moves aside only for Notebook 7
+        address = "notebooks"  # it moves aside only for the notebook package
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
     write_notebook(tmp_path / "sliders.ipynb", *CELLS)
@@ -62,4 +68,4 @@ def test_one_picture_that_keys_and_the_mouse_move(front_end, tmp_path, monkeypat
         players.last.scroll_into_view_if_needed()
         page.mouse.click(*place_in(players.last.locator(".lecturelib-field").first, 0.1, 0.5))
         expect(players.last).to_have_attribute("data-shown", "1-5-8-8")
-        page.screenshot(path=tmp_path / "page.png")
+        page.screenshot(path=tmp_path / "page.png")  # for whoever wants to look
