@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from sklearn.datasets import load_sample_image
 
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 
 @exercise(

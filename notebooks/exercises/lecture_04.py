@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 THREE_SPINS = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]])
 FOUR_SPINS = np.array([[1, 1, -1, 1], [1, -1, -1, 1], [-1, 1, 1, 1], [1, 1, 1, -1], [1, 1, 1, 1]])

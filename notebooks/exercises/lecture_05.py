@@ -3,7 +3,7 @@
 import numpy as np
 
 import lecturelib as ll
-from lecturelib.classroom.exercises import exercise, finding
+from lecturelib.classroom import exercise, finding
 
 soft_threshold = ll.textbook.soft_threshold
 
