@@ -23,6 +23,8 @@ class Uncertainty:
     @classmethod
     def of(cls, problem: Problem, level: Array, slopes: Array) -> Self:
         """Keep what maps the centred problem back to the user's columns, and let the data go."""
+        if not len(level):  # nothing was fitted, but NaN needs a row to stand in
+            level, slopes = np.zeros(1), np.zeros((1, slopes.shape[1]))
         return cls(level, slopes, problem.first_row_only())
 
     def times(self, factor: float) -> Self:

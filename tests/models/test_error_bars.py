@@ -165,3 +165,8 @@ def test_a_constant_column_has_no_error_bar(fit, value, intercept):
 def test_no_band_where_a_constant_column_takes_a_new_value():
     fit = ll.fit_ols([[0, 5], [1, 5], [2, 5]], [1, 3, 4])
     assert np.isnan(fit.interval([[1, 5], [1, 6]])[0]).tolist() == [False, True]
+
+
+@pytest.mark.parametrize("fit", [ll.fit_ols, ll.fit_logistic])
+def test_no_error_bar_when_there_was_nothing_to_fit(fit):
+    assert np.isnan(fit([0, 0, 0], [0, 1, 1], fit_intercept=False).summary().standard_errors).all()
