@@ -89,16 +89,14 @@ def test_every_kind_of_control_changes_the_picture(lab):
 
 def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     figure = figure_of(lab, 0)
-    count = (
-        "drawn = set(); draw = waves.draw; waves.draw = lambda **v: (drawn.add(v['k']), draw(**v))"
-    )
+    count = "ks, f = set(), waves.picture; waves.picture = lambda p, r: ks.add(p[0]) or f(p, r)"
     assert in_kernel(lab, count) == "ok"
     slide_to(figure, 5)
     figure.get_by_role("button", name="sine", exact=True).click()
     figure.get_by_role("checkbox").check()
     figure.locator(".noUi-handle").focus()
     for _ in range(PATIENCE // 300):
-        if in_kernel(lab, "assert {10, 11} <= drawn") == "ok":
+        if in_kernel(lab, "assert {10, 11} <= ks") == "ok":
             break
         lab.page.wait_for_timeout(300)
     lab.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(999)'}})")
@@ -111,7 +109,7 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     lab.page.evaluate(f"{KERNEL}.interrupt()")
     expect_frame(figure, "^10-0-1")
     expect(figure.get_by_role("status")).to_be_empty()
-    assert in_kernel(lab, "waves.draw = draw") == "ok"
+    assert in_kernel(lab, "del waves.picture") == "ok"
 
 
 def test_a_failure_is_shown_as_text_that_the_dark_theme_leaves_readable(lab):
