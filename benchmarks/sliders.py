@@ -38,7 +38,8 @@ def redraw(step=5):
 """
 # The clock runs in the page: from the key event until a new picture has loaded.
 START_CLOCK = """figure => {
-    window.elapsed = new Promise(resolve => {
+    window.elapsed = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error('The key brought no new picture.')), 30000);
         let pressed;
         const first = {capture: true, once: true};
         window.addEventListener('keydown', key => pressed = key.timeStamp, first);
