@@ -37,7 +37,7 @@ with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
 
 # One palette for all, and no dithering, so that what stands still costs nothing.
 palette = shots[start].quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
-order = [*range(start, last), *range(last, 0, -1), *range(start)]
+order = [*range(start, last), *range(last, 0, -2), *range(start)]  # back at twice the pace
 film = [shots[index].quantize(palette=palette, dither=Image.Dither.NONE) for index in order]
 pauses = [1500] + [130] * (len(film) - 1)
 film[0].save(FILM, save_all=True, append_images=film[1:], duration=pauses, loop=0, optimize=True)
