@@ -11,7 +11,7 @@ from lecturelib.classroom.exercises.marking import Question
 from tools.refresh import ROOT, execute
 
 COURSE = ROOT / "notebooks"
-LECTURES = sorted(COURSE.glob("*.ipynb"))
+LECTURES = sorted(COURSE.glob("[0-9][0-9]_*.ipynb"))
 PROJECTS = sorted(COURSE.glob("projects/*.ipynb"))
 SOLUTIONS = sorted(COURSE.glob("solutions/*.ipynb"))
 

@@ -64,3 +64,11 @@ def test_sparse_bonds_are_all_zero_from_half_the_largest_overlap():
     limit = np.abs(np.triu(S.T @ S, 1)).max() / 2  # the largest gradient at θ = 0
     assert not textbook.sparse_bonds(S, 2.0, 1.001 * limit).any()
     assert textbook.sparse_bonds(S, 2.0, 0.999 * limit).any()
+
+
+def test_heat_bath_gives_the_exact_correlation():
+    K, stream, states = ll.ising.ring_bonds(5), np.random.default_rng(0), [np.ones(5)]
+    for _ in range(5000):
+        states.append(textbook.heat_bath_sweep(states[-1], K, 2.0, stream))
+    correlation = -ll.ising.ring_energies(states).mean() / 5
+    assert correlation == pytest.approx(ll.ising.ring_correlation(5, 2.0), abs=0.03)

@@ -1,56 +1,89 @@
-"""Gather the README, docs and notebooks in one folder, and run Sphinx on it."""
+"""Gather the notebooks and the manual in one folder, run Sphinx on it, and print the handouts."""
 
-import itertools
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
+from tools.browser import CHROMIUM
 from tools.refresh import NOTEBOOKS, ROOT, WIDGET_VIEW, execute
+from tools.site.downloads import COURSE, publish_files, publish_for_colab, published_notebooks
+from tools.site.front import front_page
+from tools.site.handouts import print_handouts
+from tools.site.pages import make_page
 
-MANUAL = ["instructors", "sliders", "api", "speed-and-accuracy", "contributing"]
+MANUAL = [
+    "your-copy",
+    "instructors",
+    "sliders",
+    "site",
+    "api",
+    "speed-and-accuracy",
+    "contributing",
+]
+KERNELS = min(4, os.cpu_count() or 1)  # at a time; each may take 1 GB
 
 
-def build(destination: Path, with_sliders: Collection[Path] = NOTEBOOKS) -> None:
-    """Write the site to `destination`. Lectures not `with_sliders` keep their saved pictures."""
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder)
+def build(destination: Path, address: str | None, live: Collection[Path] | None = None) -> None:
+    """Write the site, which will be published at `address`, to `destination`.
+
+    Only the notebooks in `live` are run for their sliders' frames; by default, all that have any.
+    """
+    names = published_notebooks()
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(KERNELS) as kernels:
+        source, site = Path(folder), Path(folder, ".html")
         shutil.copytree(ROOT / "docs", source / "docs")
-        (source / "notebooks").mkdir()
-        for path in NOTEBOOKS:
-            print(path.name, flush=True)
-            notebook = playable(path, source) if path in with_sliders else nbformat.read(path, 4)
-            for cell in notebook.cells:
-                if cell.metadata.get("jupyter", {}).get("source_hidden"):
-                    cell.metadata["tags"] = ["hide-input"]
-            nbformat.write(notebook, source / "notebooks" / path.name)
-        index = (ROOT / "README.md").read_text(encoding="utf-8")
-        index += _contents("Lectures", [f"notebooks/{path.stem}" for path in NOTEBOOKS])
+        shutil.copytree(COURSE, source / "notebooks", ignore=_all_but_students_files)
+        publish_files(site)
+        wheel = publish_for_colab(site, address) if address else None
+
+        def write_page(name: Path) -> NotebookNode:
+            notebook = nbformat.read(COURSE / name, as_version=4)
+            has_sliders = any("explore(" in cell.source for cell in notebook.cells)
+            if has_sliders and (live is None or COURSE / name in live):
+                notebook = _playable(name, source)
+            make_page(notebook, name, with_colab=wheel is not None)
+            nbformat.write(notebook, source / "notebooks" / name)
+            print(name, flush=True)
+            return notebook
+
+        pages = dict(zip(names, kernels.map(write_page, names), strict=True))
+        index = front_page(pages[NOTEBOOKS[0].relative_to(COURSE)], wheel)
+        for caption, within in (("Lectures", False), ("Projects", True)):
+            listed = [name for name in names if (len(name.parts) > 1) == within]
+            index += _contents(caption, [f"notebooks/{name.as_posix()}" for name in listed])
         index += _contents("Manual", [f"docs/{page}" for page in MANUAL])
         (source / "index.md").write_text(index, encoding="utf-8")
+
         sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning"]
         options = ["--conf-dir", Path(__file__).parent, "--doctree-dir", source / ".doctrees"]
-        subprocess.run([*sphinx, *options, source, source / ".html"], check=True)
-        shutil.copytree(source / ".html", destination, dirs_exist_ok=True)
+        subprocess.run([*sphinx, *options, source, site], check=True)
+        if CHROMIUM:
+            print_handouts(site, names, address)
+        shutil.copytree(site, destination, dirs_exist_ok=True)
 
 
-def playable(path: Path, source: Path) -> NotebookNode:
-    """Execute a notebook, and swap each widget and its still picture for frames in HTML.
+def _all_but_students_files(folder: str, names: list[str]) -> list[str]:
+    """Leave out the worked solutions, and any Markdown that Sphinx would take for a page."""
+    return [name for name in names if name == "solutions" or name[0] == "." or name.endswith(".md")]
 
-    The frames go to `source`/.html/frames, and the HTML expects its page one folder below .html.
-    """
-    export = f"from tools.site.frames import export_all; export_all({str(source)!r}, {path.stem!r})"
-    notebook, numbers = execute(path, export), itertools.count()
+
+def _playable(name: Path, source: Path) -> NotebookNode:
+    """Execute a notebook, and swap each widget and its still picture for frames in HTML."""
+    export = f"export_all({str(source)!r}, {name.stem!r}, {'../' * len(name.parts)!r})"
+    notebook = execute(COURSE / name, f"from tools.site.frames import export_all; {export}")
+    players = iter(sorted(source.glob(f"{name.stem}-[0-9][0-9][0-9].html")))
     for cell in notebook.cells:
         for index, output in enumerate(cell.get("outputs", [])):
             if WIDGET_VIEW in output.get("data", {}):
-                page = source / f"{path.stem}-{next(numbers)}.html"
-                output.data = {"text/html": page.read_text(encoding="utf-8")}
+                output.data = {"text/html": next(players).read_text(encoding="utf-8")}
                 del cell.outputs[index + 1]
     return notebook
 

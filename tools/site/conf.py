@@ -2,15 +2,20 @@
 
 project = html_title = "lecturelib"
 copyright = "The lecturelib developers. MIT licence"
-extensions = ["myst_nb", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
+language = "en_GB"
+extensions = ["myst_nb", "sphinx.ext.githubpages", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
+exclude_patterns = [".html"]  # the output, which holds notebooks to download
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 nb_execution_mode = "off"
 nb_code_prompt_show = "Show the drawing code"
 nb_code_prompt_hide = "Hide the drawing code"
+mathjax3_config = {"options": {"enableMenu": False}}  # its menu makes each formula a tab stop
+pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-dark"
 html_theme = "furo"
 html_copy_source = False
+html_favicon = "static/icon.svg"
 _player = "../../lecturelib/classroom/sliders/player"
 html_static_path = ["static", f"{_player}.js", f"{_player}.css"]
-html_css_files = ["player.css", "sliders.css", "course.css"]
-html_js_files = ["player.js", "sliders.js"]
+html_css_files = ["player.css", "sliders.css", "course.css", "print.css"]
+html_js_files = ["player.js", "sliders.js", "wide.js"]

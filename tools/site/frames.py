@@ -85,12 +85,12 @@ def export(explorer: Explorer, folder: Path, address: str) -> str:
     )
 
 
-def export_all(source: str, lecture: str) -> None:
-    """Export every live slider below the site's `source` folder, in the notebook's order."""
+def export_all(source: str, lecture: str, top: str) -> None:
+    """Export every live slider below `source`. `top` leads from the page to the site's root."""
     for number, explorer in enumerate(live.values()):
         place = f"frames/{lecture}/{number}"
-        page = export(explorer, Path(source, ".html", place), f"../{place}")
-        Path(source, f"{lecture}-{number}.html").write_text(page, encoding="utf-8")
+        page = export(explorer, Path(source, ".html", place), top + place)
+        Path(source, f"{lecture}-{number:03}.html").write_text(page, encoding="utf-8")
 
 
 def _control(parameter: Parameter, positions: list[int], step: int) -> str:
