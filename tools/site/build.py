@@ -28,6 +28,12 @@ MANUAL = [
     "speed-and-accuracy",
     "contributing",
 ]
+NOT_PUBLISHED = shutil.ignore_patterns("solutions", ".*", "*.md")  # Sphinx takes .md for a page
+# Sphinx and MyST-NB write markup that misleads screen readers, and have no setting for it.
+MENDS = {
+    '<p class="caption" role="heading">': '<p class="caption" role="heading" aria-level="2">',
+    '<summary aria-label="Toggle hidden content">': "<summary>",
+}
 KERNELS = min(4, os.cpu_count() or 1)  # at a time; each may take 1 GB
 
 
@@ -40,7 +46,7 @@ def build(destination: Path, address: str | None, live: Collection[Path] | None 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(KERNELS) as kernels:
         source, site = Path(folder), Path(folder, ".html")
         shutil.copytree(ROOT / "docs", source / "docs")
-        shutil.copytree(COURSE, source / "notebooks", ignore=_all_but_students_files)
+        shutil.copytree(COURSE, source / "notebooks", ignore=NOT_PUBLISHED)
         publish_files(site)
         wheel = publish_for_colab(site, address) if address else None
 
@@ -65,14 +71,10 @@ def build(destination: Path, address: str | None, live: Collection[Path] | None 
         sphinx = [sys.executable, "-m", "sphinx", "--quiet", "--fail-on-warning"]
         options = ["--conf-dir", Path(__file__).parent, "--doctree-dir", source / ".doctrees"]
         subprocess.run([*sphinx, *options, source, site], check=True)
+        _mend_markup(site)
         if CHROMIUM:
             print_handouts(site, names, address)
         shutil.copytree(site, destination, dirs_exist_ok=True)
-
-
-def _all_but_students_files(folder: str, names: list[str]) -> list[str]:
-    """Leave out the worked solutions, and any Markdown that Sphinx would take for a page."""
-    return [name for name in names if name == "solutions" or name[0] == "." or name.endswith(".md")]
 
 
 def _playable(name: Path, source: Path) -> NotebookNode:
@@ -86,6 +88,14 @@ def _playable(name: Path, source: Path) -> NotebookNode:
                 output.data = {"text/html": next(players).read_text(encoding="utf-8")}
                 del cell.outputs[index + 1]
     return notebook
+
+
+def _mend_markup(site: Path) -> None:
+    for page in site.rglob("*.html"):
+        text = page.read_text(encoding="utf-8")
+        for wrong, right in MENDS.items():
+            text = text.replace(wrong, right)
+        page.write_text(text, encoding="utf-8")
 
 
 def _contents(caption: str, pages: list[str]) -> str:

@@ -13,6 +13,7 @@ from tools.browser import CHROMIUM
 from tools.refresh import ROOT
 
 ASKED = re.compile(r'^check(?:\.number)?\(\s*"?(\w+)', re.M)
+ABOUT_CHECK = re.compile(r"^(Replace each `raise` line[^.]*\.\s*|.*`check\.hint\(.*\n?)", re.M)
 DEFINED_TERM = re.compile(r"\*\*([A-Za-z][\w '’–-]+\w)\*\*(?![.:])")
 
 
@@ -27,12 +28,15 @@ def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
 
 def _for_reader(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNode]:
     if cell.cell_type == "markdown":
+        cell.source = ABOUT_CHECK.sub("", cell.source)
         # The search ranks index entries first, so a term leads to the lecture that defines it.
         for term in DEFINED_TERM.findall(cell.source):
             cell.source += f"\n\n```{{index}} ! {term.lower()}\n```"
         yield cell
         return
-    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+    if cell.id == "imports":
+        cell.metadata["mystnb"] = {"code_prompt_show": "Show the imports"}
+    if cell.id == "imports" or cell.metadata.get("jupyter", {}).get("source_hidden"):
         cell.metadata["tags"] = ["hide-input"]
     asked = ASKED.findall(cell.source)
     cell.outputs = [o for o in cell.outputs if not o.get("text", "").startswith("Unanswered")]
