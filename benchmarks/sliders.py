@@ -51,12 +51,8 @@ COUNT_PICTURES = """figure => {
     figure.counter ??= () => window.pictures++;
     figure.addEventListener('load', figure.counter, true);
 }"""
-# The player fetches ahead only when it hears that the focus or the pointer has come.
-DEAFEN = """deaf => {
-    window.hush ??= event => event.stopPropagation();
-    for (const type of ['focusin', 'focusout', 'pointerover'])
-        window[deaf ? 'addEventListener' : 'removeEventListener'](type, window.hush, true);
-}"""
+# The player fetches ahead only while its figure matches ":hover, :focus-within".
+DEAFEN = "(figure, deaf) => { if (deaf) figure.matches = () => false; else delete figure.matches }"
 
 
 def milliseconds_per_key(lab: Lab, figure: Locator, handle: Locator, wait: float = 0) -> float:
@@ -69,7 +65,7 @@ def milliseconds_per_key(lab: Lab, figure: Locator, handle: Locator, wait: float
     for _ in range(min(MOVES, round(room))):
         lab.page.wait_for_timeout(60)
         figure.evaluate(START_CLOCK)
-        lab.page.keyboard.press(key)
+        handle.press(key)
         times.append(lab.page.evaluate("window.elapsed"))
     handle.blur()
     return statistics.median(times)
@@ -110,11 +106,11 @@ def time_figure(lab: Lab, figure: Locator, baseline: float) -> list[list[str]]:
     for control in figure.locator(".widget-slider").all():
         handle, cold = control.locator(".noUi-handle"), ["", ""]
         if not rows:
-            lab.page.evaluate(DEAFEN, True)
+            figure.evaluate(DEAFEN, True)
             key, drag = milliseconds_per_key(lab, figure, handle), frames_per_second
             cold = [f"{key:.0f}", f"{drag(lab, figure, control):.0f}"]
             handle.blur()
-            lab.page.evaluate(DEAFEN, False)
+            figure.evaluate(DEAFEN, False)
         key = milliseconds_per_key(lab, figure, handle, wait=2)
         ratio = flag(f"{baseline / key:.0f}×", baseline / key >= FLOOR)
         label = control.locator(".widget-label").text_content()
