@@ -29,6 +29,7 @@ def cook_distances(X: Array, y: Array) -> Array:
     n, p = X.shape
     H = X @ np.linalg.solve(X.T @ X, X.T)
     r, h = y - H @ y, np.diag(H)
+    h = np.where(h < 1 - 1e-10, h, np.nan)  # at leverage 1 there is no fit without the row
     D: Array = r**2 * h / (1 - h) ** 2 / (p * (r @ r) / (n - p))
     return D
 

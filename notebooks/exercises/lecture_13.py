@@ -185,7 +185,7 @@ def geiger_counts():
 
 @finding(
     hint="Every minute has the same true rate. Should their error bars really differ?",
-    tolerance=3e-4,
+    tolerance=1.5e-4,
 )
 def count_rate():
     return geiger_counts().mean()

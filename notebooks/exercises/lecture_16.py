@@ -66,6 +66,13 @@ def _(x, sites, count, length, noise):
     return chosen
 
 
+@plan_survey.mistake(
+    "You choose the same site each time. Add each choice to the measured positions."
+)
+def _(x, sites, count, length, noise):
+    return np.repeat(plan_survey(x, sites, 1, length, noise), count)
+
+
 @plan_survey.mistake("Return the positions themselves, not their indices in `sites`.")
 def _(x, sites, count, length, noise):
     return np.searchsorted(sites, plan_survey(x, sites, count, length, noise))

@@ -45,6 +45,12 @@ def test_cook_distances_agree_with_statsmodels(seed):
     np.testing.assert_allclose(textbook.cook_distances(X, y), expected)
 
 
+def test_cook_distance_is_undefined_for_a_row_that_sets_the_slope_alone(seed):
+    X = np.column_stack([np.ones(11), [8] * 10 + [19]])  # Anscombe's fourth set
+    D = textbook.cook_distances(X, np.random.default_rng(seed).normal(size=11))
+    assert np.isnan(D).tolist() == [False] * 10 + [True]
+
+
 @pytest.mark.parametrize("c", [0.8, 1.345])
 def test_huber_fit_minimises_hubers_loss(seed, c):
     X, y, sigma = measurements(seed)
