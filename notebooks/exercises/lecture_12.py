@@ -146,7 +146,7 @@ def snapshots_of_magnet_b():
 
 
 @finding(
-    hint="With a hidden bond B, the weight 2 cosh(Bm/T) is left, where m is the sum of the four "
+    hint="With a hidden bond c, the weight 2 cosh(cm/T) is left, where m is the sum of the four "
     "spins. Match its logarithm at m = 0, 2 and 4 with pair bonds and the product of all four. "
     "Then give spin 0's regression the product of the other three as a feature.",
     tolerance=0.08,
