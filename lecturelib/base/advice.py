@@ -18,6 +18,11 @@ DATE_OR_TIME = re.compile(
     rf"|\d{{1,2}}:\d\d|(\d+[ .-]+)?{MONTH}[ .,-]+\d",  # 23:59, 31 Dec 2020, Dec 31
     re.IGNORECASE,
 )
+# Without a penalty the full set repeats the intercept. With one, a baseline changes the fit.
+DUMMIES = (
+    "pd.get_dummies(X, columns=[...]). Keep every dummy for a fit with a penalty; "
+    "for one with an intercept and no penalty, add drop_first=True."
+)
 
 
 def missing_columns(missing: list[str]) -> str:
@@ -85,9 +90,9 @@ def _mend_for_text(text: str, name: str) -> str:
     if re.search(r"(^|[\s$€£<>])-?\d", text):
         return (
             "Remove any unit or remark from the numbers, then convert them with pd.to_numeric. "
-            "If they are categories, use pd.get_dummies(X, columns=[...], drop_first=True)."
+            f"If they are categories, use {DUMMIES}"
         )
     return (
-        "Turn categories into columns with pd.get_dummies(X, columns=[...], drop_first=True). "
+        f"Turn categories into columns with {DUMMIES} "
         "If the text marks a gap, name it in pd.read_csv(file, na_values=...) and use dropna()."
     )

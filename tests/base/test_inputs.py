@@ -1,4 +1,5 @@
 import io
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -297,6 +298,24 @@ def test_row_labels_count_wherever_they_stand_in_a_dict():
 def test_the_advice_fits_the_text(cell, advice):
     with pytest.raises(TypeError, match=advice):
         ll.fit_ols({"a": [cell, cell]}, [1, 2])
+
+
+@pytest.mark.parametrize("towns", [["Oslo", "Bern", "Rome"], ["zone 2", "zone 1", "zone 3"]])
+def test_the_advice_on_categories_is_right_with_and_without_a_penalty(towns):
+    y = [1, 2, 7, 2, 4, 9]
+    with pytest.raises(TypeError, match="every dummy for a fit with a penalty") as error:
+        ll.fit_ridge({"town": towns * 2}, y, 1)
+    call, option = re.search(
+        r"(pd.get_dummies.*?)\).*no penalty, add (\w+=\w+)", str(error.value)
+    ).groups()
+
+    def dummies(names, extra=""):
+        code = f"{call.replace('...', repr('town'))}, {extra})"
+        return eval(code, {"pd": pd, "X": pd.DataFrame({"town": names * 2})})
+
+    tables = dummies(towns), dummies(["a", "b", "c"])  # another town comes first in the alphabet
+    assert_allclose(*(ll.fit_ridge(table, y, 1).predict(table) for table in tables))
+    assert_allclose(ll.fit_ols(dummies(towns, option), y).coef, [-1.5, 5])
 
 
 def test_the_advice_on_a_missing_dummy_gives_the_right_prediction():
