@@ -218,7 +218,7 @@ def slope_of_depth(penguins, categories):
 
 @finding(
     hint="Pick out length, depth and species before dropna(), and make dummies for the species.",
-    tolerance=0.01,
+    margin=0.002,
 )
 def bill_slope():
     return slope_of_depth(load_penguins_raw(), ["Species"])
