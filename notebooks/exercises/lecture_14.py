@@ -269,7 +269,7 @@ def _(theta, g, eta, lam):
     return theta - eta * (g + lam * np.append(0, np.sign(theta[1:])))
 
 
-def score_with_squares(alpha):
+def score_with_squares(alpha, eta=0.02):
     states = np.random.default_rng(14).choice([-1.0, 1.0], (1300, 40))
     first, second = np.triu_indices(40, 1)
     X, y = states[:, first] * states[:, second], ll.ising.ring_energies(states)
@@ -278,13 +278,14 @@ def score_with_squares(alpha):
         g = X[:300].T @ (X[:300] @ (w[0] ** 2 - w[1] ** 2) - y[:300]) / 300
         return 2 * w * [g, -g]
 
-    w = ll.textbook.descent(gradient, np.full((2, 780), alpha), 0.02, 1000)[-1]
+    w = ll.textbook.descent(gradient, np.full((2, 780), alpha), eta, 1000)[-1]
     return ll.r2(y[300:], X[300:] @ (w[0] ** 2 - w[1] ** 2))
 
 
 @finding(
     hint="If g is the gradient for θ, the chain rule gives 2w₊g for w₊ and −2w₋g for w₋.",
-    margin=0.01,
+    tolerance=0,
+    margin=0.007,
 )
 def score_from_squares():
     return score_with_squares(0.1)
@@ -293,6 +294,11 @@ def score_from_squares():
 @score_from_squares.mistake("This is the training score. Score the states that were not fitted.")
 def _():
     return 1.0
+
+
+@score_from_squares.mistake("The derivative of w² is 2w. Is the 2 missing?")
+def _():
+    return score_with_squares(0.1, eta=0.01)
 
 
 @score_from_squares.mistake("This is the score for α = 1, or for descent on θ itself.")
