@@ -1,5 +1,8 @@
 """Self-checks for the deblurring project. The references call libraries: your own code may not."""
 
+from pathlib import Path
+from runpy import run_path
+
 import numpy as np
 from scipy.fft import dct, dctn, idctn
 from scipy.sparse.linalg import LinearOperator, lsqr
@@ -8,14 +11,14 @@ from sklearn.metrics import root_mean_squared_error
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 
-from lecturelib.classroom import exercise, finding
+from lecturelib.classroom import exercise
 from lecturelib.datasets import deblurring_variant, mri_slice
 
 DOWN = np.array([[0.7, 0.3, 0.0], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]])
 ACROSS = np.array([[0.8, 0.2], [0.4, 0.6]])
 SMALL = np.array([[9.0, 2.0], [4.0, 7.0], [1.0, 5.0]])
 PATCH = np.array([[9.0, 7.0, 2.0, 1.0], [8.0, 9.0, 4.0, 0.0], [3.0, 6.0, 5.0, 2.0]])
-PERSONAL = {"cases": [("your name",)]}
+milestone = run_path(str(Path(__file__).with_name("milestones.py")))["milestone"]
 
 
 def error(picture):
@@ -40,7 +43,7 @@ def _(size, width):
     return gaussian_blur_matrix(size, width / np.sqrt(2))
 
 
-@finding(hint="Undo A from the left, and Bᵀ from the right.", tolerance=1e-4, **PERSONAL)
+@milestone(hint="Undo A from the left, and Bᵀ from the right.", tolerance=1e-4)
 def exact_inverse_error(student):
     widths, blurred, _ = deblurring_variant(student)
     A, B = (gaussian_blur_matrix(256, width) for width in widths)
@@ -73,7 +76,7 @@ def _(A, B, Y, lam):
     return ridge_deblur(np.eye(len(A)), B, ridge_deblur(A, np.eye(len(B)), Y, lam), lam)
 
 
-@finding(hint="Compare with the scan, and neither round nor clip.", tolerance=1e-5, **PERSONAL)
+@milestone(hint="Compare with the scan, and neither round nor clip.")
 def ridge_deblur_error(student):
     widths, blurred, _ = deblurring_variant(student)
     A, B = (gaussian_blur_matrix(256, width) for width in widths)
@@ -101,7 +104,7 @@ def _(size):
     return dct(np.eye(size), axis=0, norm="ortho", orthogonalize=False)
 
 
-@finding(hint="At Φ = 0, which is the largest entry of the gradient?", tolerance=1e-5, **PERSONAL)
+@milestone(hint="At Φ = 0, which is the largest entry of the gradient?")
 def lam_for_black_picture(student):
     return np.abs(dctn(deblurring_variant(student).known * mri_slice(), norm="ortho")).max()
 

@@ -1,12 +1,15 @@
 """Self-checks for the spectra project. The references call libraries: your own code may not."""
 
+from pathlib import Path
+from runpy import run_path
+
 import numpy as np
 from scipy.signal import savgol_filter
 from sklearn.linear_model import Ridge
 from sklearn.metrics import root_mean_squared_error
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from lecturelib.classroom import exercise, finding
+from lecturelib.classroom import exercise
 from lecturelib.datasets import glucose_fermenter, glucose_standards, spectra_variant
 
 WIDE = np.array(
@@ -18,7 +21,7 @@ WIDE = np.array(
     ]
 )
 AMOUNTS = np.array([4.0, 9.0, 1.0, 6.0])
-PERSONAL = {"tolerance": 1e-5, "cases": [("your name",)]}
+milestone = run_path(str(Path(__file__).with_name("milestones.py")))["milestone"]
 
 
 def in_window(data):
@@ -50,7 +53,7 @@ def held_out_error(X, y, held_out, lam):
     return root_mean_squared_error(y[held_out], fit.predict(X[held_out]))
 
 
-@finding(hint="Fit the rows where held_out is False, and predict the others.", **PERSONAL)
+@milestone(hint="Fit the rows where held_out is False, and predict the others.")
 def held_out_standards_error(student):
     return held_out_error(*in_window(glucose_standards()), spectra_variant(student).held_out, 1e-4)
 
@@ -79,7 +82,7 @@ def _(X, y, lam):
     return y.mean() + cross_val_predict(model, X - X.mean(axis=0), y - y.mean(), cv=LeaveOneOut())
 
 
-@finding(hint="Fit all 21 standards, and predict the pilot rows of the fermenter.", **PERSONAL)
+@milestone(hint="Fit all 21 standards, and predict the pilot rows of the fermenter.")
 def pilot_samples_error(student):
     X, y = in_window(glucose_fermenter())
     pilot = spectra_variant(student).pilot
@@ -105,7 +108,7 @@ def _(spectra, m, order):
     return local_parabola_filter(spectra, m, order) * (-1) ** order
 
 
-@finding(hint="Cut the window first, filter it, and then split the rows.", **PERSONAL)
+@milestone(hint="Cut the window first, filter it, and then split the rows.")
 def filtered_standards_error(student):
     X, y = in_window(glucose_standards())
     return held_out_error(

@@ -1,5 +1,8 @@
 """Self-checks for the terrain project. The references call libraries: your own code may not."""
 
+from pathlib import Path
+from runpy import run_path
+
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import Lasso, LinearRegression
@@ -8,13 +11,14 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.preprocessing import scale
 
 import lecturelib as ll
-from lecturelib.classroom import exercise, finding
+from lecturelib.classroom import exercise
 from lecturelib.datasets import terrain_variant
 
 DESIGN = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [2.0, 2.0], [-1.0, 1.0], [4.0, 0.0]])
 TARGETS = np.array([3.0, 1.0, 2.0, 5.0, -1.0, 7.0])
 NEW_ROWS = np.array([[0.0, 0.0], [1.0, 3.0], [5.0, -2.0]])
-PERSONAL = {"tolerance": 1e-5, "cases": [("your name",)]}
+STEEP = ll.polynomial_features(np.linspace(0, 1, 14), 12)  # too ill-conditioned for XᵀX
+milestone = run_path(str(Path(__file__).with_name("milestones.py")))["milestone"]
 
 
 def mean_learner(X, y, X_new):
@@ -31,6 +35,7 @@ def plane_learner(X, y, X_new):
         (np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 3.0, 5.0]), np.array([[4.0], [0.0]]), 0.0),
         (DESIGN, TARGETS, NEW_ROWS, 0.0),
         (DESIGN, TARGETS, NEW_ROWS, 3.0),
+        (STEEP, np.arange(14) % 3 + 1.0, STEEP[1::5], 0.0),
     ],
 )
 def own_ridge(X, y, X_new, lam):
@@ -53,7 +58,12 @@ def _(X, y, X_new, lam):
     return ll.fit_ridge(with_ones, y, lam, fit_intercept=False).predict(new_with_ones)
 
 
-@finding(hint="Fit x, x², ..., x¹⁰ with λ = 0, and predict the same 100 points.", **PERSONAL)
+@own_ridge.mistake("The columns are rescaled, which changes the penalty. Only centre them.")
+def _(X, y, X_new, lam):
+    return ll.fit_ridge(X, y, lam, standardize=True).predict(X_new)
+
+
+@milestone(hint="Fit x, x², ..., x¹⁰ with λ = 0, and predict the same 100 points.")
 def runge_least_mse(student):
     x, y = terrain_variant(student).runge
     X = ll.polynomial_features(x, 10)
@@ -65,13 +75,18 @@ def _(student):
     return np.sqrt(runge_least_mse(student))
 
 
-@finding(hint="Standardise with np.std, centre y, and take h₁ from XᵀX/n.", **PERSONAL)
+@milestone(hint="Standardise with np.std, centre y, and take h₁ from XᵀX/n.")
 def runge_descent_mse(student):
     x, measured = terrain_variant(student).runge
     X, y = scale(ll.polynomial_features(x, 10)), measured - measured.mean()
     eta = 1 / np.linalg.norm(X, 2) ** 2  # for the gradient without its 1/n
     path = ll.textbook.descent(lambda theta: X.T @ (X @ theta - y), np.zeros(10), eta, 5000)
     return ll.mse(y, X @ path[-1])
+
+
+@runge_descent_mse.mistake("This is the cost, which is half the mean squared error.")
+def _(student):
+    return runge_descent_mse(student) / 2
 
 
 @exercise(
@@ -121,20 +136,19 @@ def _(learn, X, y, k):
     return own_fold_errors(learn, X, y, k).mean()
 
 
-def polynomial_cv_mse(points, heights, degree):
+def polynomial_fold_errors(points, heights, degree):
     X = ll.polynomial_features(scale(points), degree)
-    scores = cross_val_score(LinearRegression(), X, heights, scoring="neg_mean_squared_error")
-    return -scores.mean()
+    return -cross_val_score(LinearRegression(), X, heights, scoring="neg_mean_squared_error")
 
 
-@finding(hint="Degree 5 in two variables has 20 columns. Average the five errors.", **PERSONAL)
+@milestone(hint="Degree 5 in two variables has 20 columns. Average the five errors.")
 def franke_cv_mse(student):
-    return polynomial_cv_mse(*terrain_variant(student).franke, 5)
+    return polynomial_fold_errors(*terrain_variant(student).franke, 5).mean()
 
 
-@finding(hint="Average the five mean squared errors, and then take the root.", **PERSONAL)
+@milestone(hint="Average the five mean squared errors, and then take the root.")
 def terrain_cv_rmse(student):
-    return np.sqrt(polynomial_cv_mse(*terrain_variant(student).survey, 6))
+    return np.sqrt(polynomial_fold_errors(*terrain_variant(student).survey, 6).mean())
 
 
 @terrain_cv_rmse.mistake("This is the mean squared error. Take its root, to get metres.")
@@ -142,13 +156,19 @@ def _(student):
     return terrain_cv_rmse(student) ** 2
 
 
-def kernel_height(points, heights, mean):
-    K = np.exp(-pairwise_distances(np.vstack([points, [15, 15]]), points) / 2)
+@terrain_cv_rmse.mistake("This is the mean of five roots. Average first, and then take the root.")
+def _(student):
+    return np.sqrt(polynomial_fold_errors(*terrain_variant(student).survey, 6)).mean()
+
+
+def kernel_height(points, heights, mean, power=1):
+    d = pairwise_distances(np.vstack([points, [15, 15]]), points)
+    K = np.exp(-((d / 2) ** power) / power)
     fit = KernelRidge(alpha=0.1, kernel="precomputed").fit(K[:-1], heights - mean)
     return mean + fit.predict(K[-1:])[0]
 
 
-@finding(hint="Keep distances in km. Subtract the mean height, and add it back.", **PERSONAL)
+@milestone(hint="Keep distances in km. Subtract the mean height, and add it back.")
 def height_at_centre(student):
     points, heights = terrain_variant(student).survey
     return kernel_height(points, heights, heights.mean())
@@ -157,3 +177,9 @@ def height_at_centre(student):
 @height_at_centre.mistake("The heights are not centred, so the penalty pulls towards sea level.")
 def _(student):
     return kernel_height(*terrain_variant(student).survey, 0)
+
+
+@height_at_centre.mistake("This is the Gaussian kernel. Use exp(−d/ℓ).")
+def _(student):
+    points, heights = terrain_variant(student).survey
+    return kernel_height(points, heights, heights.mean(), power=2)

@@ -6,7 +6,8 @@ import re
 import pytest
 
 from lecturelib.classroom.exercises import Finding
-from tests.lectures.course import PROJECTS, SOLUTIONS, cells, each, questions, run, seen
+from lecturelib.textbook import ridge
+from tests.lectures.course import COURSE, PROJECTS, SOLUTIONS, cells, each, questions, run, seen
 
 STUDENTS = [
     *["your name", "example", "Ada Lovelace", "Emmy Noether", "Carl Friedrich Gauß", "吴健雄"],
@@ -67,6 +68,8 @@ def test_the_rubric_adds_up_and_counts_the_checks(path):
     assert sum(points) == total == 100
     (for_each,) = re.findall(r"\| (\d+) for each of the", prose(path))
     assert points[0] == int(for_each) * len(questions(path))
+    rows = re.findall(r"^\| (?:Part \d|Report) .*", prose(path), re.M)
+    assert [sum(map(int, re.findall(r"\((\d+)\)", row))) for row in rows] == points[1:]
 
 
 @each(SOLUTIONS)
@@ -86,6 +89,33 @@ def test_one_students_numbers_are_wrong_for_every_other(path):
         pairs = itertools.permutations(numbers, 2)
         assert [pair for pair in pairs if finding.tolerance.agree(*pair)] == [], name
         assert finding.verdict(numbers[2], " ADA  LOVELACE").startswith("Right")
+
+
+@each(PROJECTS)
+def test_a_number_typed_as_printed_is_right_and_its_neighbours_are_wrong(path):
+    for finding in questions(path).values():
+        if isinstance(finding, Finding):
+            number = finding("Emmy Noether")
+            for figures in range(3, 8):
+                assert finding.tolerance.agree(float(f"{number:.{figures}g}"), number)
+            digits, exponent = f"{number:.2e}".split("e")
+            for step in -0.01, 0.01:
+                assert not finding.tolerance.agree(
+                    float(f"{float(digits) + step:.2f}e{exponent}"), number
+                )
+            assert finding.verdict(float(f"{number:.3g}"), "Emmy Noether").startswith("Right")
+
+
+def test_ridge_by_the_normal_equations_fails_as_the_terrain_project_says():
+    own_ridge = questions(COURSE / "projects/terrain.ipynb")["own_ridge"]
+
+    def by_normal_equations(X, y, X_new, lam):
+        mean = X.mean(axis=0)
+        return y.mean() + (X_new - mean) @ ridge(X - mean, y - y.mean(), lam)
+
+    assert own_ridge.verdict(by_normal_equations).startswith("Wrong")
+    *easy, _ = own_ridge.cases
+    assert all(own_ridge.tolerance.agree(by_normal_equations(*c), own_ridge(*c)) for c in easy)
 
 
 @pytest.mark.exhaustive
