@@ -193,7 +193,9 @@ WALKS = np.random.default_rng(0).standard_normal((30, 50)).cumsum(axis=1)
 def drift_error_ratio(readings, certified):
     hours = np.arange(len(readings))
     slopes = np.polyfit(hours, np.transpose(certified), 1)[0]
-    return slopes.std(ddof=1) / ll.bootstrap(hours, readings, B=2000).standard_errors()[0]
+    # With many rows and resamples, the row bootstrap's standard error tends to ‖weights × r‖.
+    weights = (hours - hours.mean()) / (len(hours) * hours.var())
+    return slopes.std(ddof=1) / np.linalg.norm(weights * ll.fit_ols(hours, readings).residuals)
 
 
 @drift_error_ratio.mistake("This is upside down. Put the certified balances' scatter on top.")
