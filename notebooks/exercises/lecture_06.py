@@ -218,7 +218,8 @@ def slope_of_depth(penguins, categories):
 
 @finding(
     hint="Pick out length, depth and species before dropna(), and make dummies for the species.",
-    margin=0.002,
+    tolerance=0.005,  # the slope from too few birds is only a little different
+    margin=0.0005,
 )
 def bill_slope():
     return slope_of_depth(load_penguins_raw(), ["Species"])
