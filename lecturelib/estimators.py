@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lecturelib.base.arguments import check_size
 from lecturelib.base.inputs import check_features, check_same_rows, named_columns
+from lecturelib.base.numbers import check_complete
 from lecturelib.base.types import Array
 from lecturelib.models.lasso import fit_lasso
 from lecturelib.models.logistic import fit_logistic
@@ -35,7 +36,8 @@ class _Estimator(BaseEstimator):
         if named_columns(X) is not None:
             check_features(X)  # unlike scikit-learn's, these errors name the column
         _, targets = validate_data(self, X, y)
-        if isinstance(self, ClassifierMixin):
+        # scikit-learn takes no objects but text as labels, not even the booleans left by dropna().
+        if isinstance(self, ClassifierMixin) and targets.dtype != object:
             check_classification_targets(targets)
         # The solver gets the data as they came, with their labels, masks and precision.
         self.fit_ = type(self)._solve(X, y, **self.get_params())
@@ -62,7 +64,14 @@ class _Estimator(BaseEstimator):
 class _PairedScore:
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R² or, for a classifier, the accuracy, if the rows of X and y belong together."""
-        check_same_rows(check_features(_dense(X)), y)
+        features = check_features(_dense(X))
+        check_same_rows(features, y)
+        if sample_weight is not None:
+            check_same_rows(features, sample_weight, ("X", "sample_weight"))
+            check_same_rows(y, sample_weight, ("y", "sample_weight"))
+        if isinstance(self, Logistic) and np.asarray(y).dtype == object:
+            check_complete(y, "y")
+            return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
         return float(super().score(X, y, sample_weight))  # type: ignore[misc]
 
 

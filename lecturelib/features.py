@@ -61,8 +61,9 @@ def _refuse_coordinates(x: Any, n: int, variables: int) -> None:
     """Refuse (x, y), which reads as two rows but almost surely means two columns."""
     if not isinstance(x, list | tuple) or min(n, variables) < 2:
         return
-    typed_out = isinstance(x[0], list | tuple)  # then likely rows, unless they are very long
-    if variables > (5 * n if typed_out else n) or (isinstance(x, tuple) and not typed_out):
+    typed_out = isinstance(x[0], list | tuple)  # then likely rows, unless they are long
+    longest_row = 5 * n if typed_out and isinstance(x, list) else n
+    if variables > longest_row or (isinstance(x, tuple) and not typed_out):
         raise ValueError(
             f"x is a sequence of {n} sequences, which would be {n} rows of {variables} columns. "
             "If each is a coordinate, pass np.column_stack(x); if each is a row, np.array(x)."

@@ -96,3 +96,17 @@ def test_the_decision_function_is_scikit_learns(classes):
     assert Logistic().fit(X, y).decision_function(X) == pytest.approx(
         peer.decision_function(X), abs=1e-6
     )
+
+
+@pytest.mark.parametrize("labels", [[False, True], [3, 7], list(pd.interval_range(0, 2))])
+def test_labels_held_as_objects(labels):
+    X, y = np.arange(6.0)[:, None], pd.Series(labels, dtype=object).repeat(3)
+    model = Logistic().fit(X, y)
+    assert model.predict(X).tolist() == y.tolist()
+    assert model.score(X[[0, 1, 5, 3, 4, 5]], y) == pytest.approx(5 / 6)
+
+
+def test_the_weights_of_a_score_must_belong_to_its_rows():
+    X, y = pd.DataFrame({"x": [0, 1, 2]}), pd.Series([1, 3, 4])
+    with pytest.raises(ValueError, match="sample_weight are labelled differently"):
+        OLS().fit(X, y).score(X, y, y[::-1])

@@ -10,12 +10,12 @@ import numpy as np
 from lecturelib.assessment.resampling import Resampler
 from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
 from lecturelib.base.fits import LinearFit, predict_each, term_labels
-from lecturelib.base.inputs import match_columns
+from lecturelib.base.matching import match_columns
 from lecturelib.base.progress import progress
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Mask, Seed
 from lecturelib.models.ols import fit_ols
-from lecturelib.numerics.centring import standard_deviations
+from lecturelib.numerics.arithmetic import standard_deviations
 from lecturelib.numerics.identifiability import moved_predictions
 
 TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
@@ -35,6 +35,7 @@ class Bootstrap(Record):
     undetermined: Mask  # (B, 1 + p): which of (θ₀, θ) each resample cannot determine
     redrawn: int  # resamples that held only one class
     _blind: Array  # (B, 1 + p): a change of (θ₀, θ) that each resample cannot see
+    _in_reach: Callable[[Array], Mask] | None  # without a penalty: rows that the data can predict
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (B, n), one row for each refit."""
@@ -68,11 +69,17 @@ class Bootstrap(Record):
         if X is None:
             return self.coefs, self.undetermined[:, 1:]
         rows = match_columns(X, self.fit.names, len(self.fit.coef))
-        return self.predict(rows), moved_predictions(self._blind, rows)
+        undetermined = moved_predictions(self._blind, rows)
+        if self._in_reach:
+            undetermined |= ~self._in_reach(rows)
+        return self.predict(rows), undetermined
 
     def _notes(self) -> list[str]:
         notes = list(getattr(self.fit, "notes", ()))
-        if (share := self.undetermined.mean(axis=0).max()) > TOO_MANY:
+        shares = self.undetermined.mean(axis=0)
+        if (shares == 1).any():
+            notes.append("nan: no resample determines the coefficient of a constant column.")
+        if (share := shares[shares < 1].max(initial=0)) > TOO_MANY:
             notes.append(
                 f"nan: up to {share:.0%} of the resamples cannot determine such a coefficient, "
                 "because too few rows set its column apart. Use summary() of an unpenalised fit, "
@@ -113,7 +120,9 @@ def bootstrap(
         thetas[b, 0], thetas[b, 1:] = refit.intercept, refit.coef
         blind[b], constant[b, 1:] = data.blind_direction(rows, refit), data.constant_columns(rows)
     undetermined = constant | (blind != 0)
-    return Bootstrap(data.whole, thetas[:, 1:], thetas[:, 0], undetermined, data.redrawn, blind)
+    in_reach = data.blindness.in_reach if data.blindness else None
+    coefs, intercepts = thetas[:, 1:], thetas[:, 0]
+    return Bootstrap(data.whole, coefs, intercepts, undetermined, data.redrawn, blind, in_reach)
 
 
 def _describe(statistic: Callable[[Array], Array], samples: Array, undetermined: Mask) -> Array:

@@ -13,7 +13,7 @@ from lecturelib.base.fits import LinearFit
 from lecturelib.base.inputs import Features, check_data
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Seed
-from lecturelib.numerics.centring import standard_deviations
+from lecturelib.numerics.arithmetic import standard_deviations
 from lecturelib.numerics.grids import deepen
 from lecturelib.numerics.lasso_solver import LassoSolver
 from lecturelib.numerics.ridge_solver import RidgeSolver

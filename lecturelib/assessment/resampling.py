@@ -18,6 +18,11 @@ class Resampler:
 
     def __init__(self, X: Any, y: Any, fit: Callable[..., Any], options: dict[str, Any]) -> None:
         whole: Any = fit(X, y, **options) if callable(fit) else None
+        if len(classes := getattr(whole, "classes", ())) > 2:
+            raise TypeError(
+                f"y has {len(classes)} classes, but fit must be a function with one row of "
+                "coefficients. Compare two classes at a time, or one with the rest: y == label."
+            )
         if np.ndim(getattr(whole, "coef", 0)) != 1:
             raise TypeError(
                 "fit must be a function whose result has one row of coefficients, "

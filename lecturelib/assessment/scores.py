@@ -7,7 +7,7 @@ import numpy as np
 from lecturelib.base.inputs import check_same_rows
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import within_rounding
+from lecturelib.numerics.arithmetic import within_rounding
 
 
 def mse(y: Any, predicted: Any) -> float:

@@ -1,13 +1,12 @@
-"""Check a design matrix, and that the rows and columns of the data belong together."""
+"""Check a design matrix, and that the rows of the data belong together."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib.base.advice import missing_columns, place
+from lecturelib.base.advice import place
 from lecturelib.base.arguments import check_range
 from lecturelib.base.numbers import as_numbers, as_vector, column_name
 from lecturelib.base.types import EPS, Array, Indices, Names
@@ -35,7 +34,7 @@ class Features(NamedTuple):
 def check_features(X: Any, name: str = "X") -> Features:
     """Accept an array, list, Series, table or dict of columns; 1-D means one feature."""
     if (columns := named_columns(X)) is not None:
-        return _check_table(columns, name, _labels(X))
+        return check_table(columns, name, row_labels(X))
     names = None if (label := column_name(X)) is None else (label,)
     values = as_numbers(X, name)
     if values.ndim not in (1, 2):
@@ -44,7 +43,7 @@ def check_features(X: Any, name: str = "X") -> Features:
             f"but its shape is {values.shape}; reshape it to (n, p)."
         )
     values = values.reshape(len(values), -1)
-    return Features(values, names, _precision(X, values), _labels(X))
+    return Features(values, names, _precision(X, values), row_labels(X))
 
 
 def check_data(X: Any, y: Any) -> tuple[Features, Array]:
@@ -57,6 +56,11 @@ def check_data(X: Any, y: Any) -> tuple[Features, Array]:
 
 def check_sigma(sigma: Any, features: Features, y: Any = None) -> Array:
     """Return one positive error bar for each row, from one number or a column of them."""
+    if isinstance(sigma, str | bool):
+        raise TypeError(
+            f"sigma must be the error bars themselves, not {sigma!r}: one number, or a column "
+            'such as table["error"].'
+        )
     values = as_vector(sigma, "sigma")
     if np.ndim(sigma):
         check_same_rows(features, sigma, ("X", "sigma"))
@@ -90,39 +94,6 @@ def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")
         )
 
 
-def match_columns(X: Any, names: Names, p: int) -> Array:
-    """Return new rows with the p columns of a fit: by name if both have names, else in order.
-
-    With more than one feature, a flat list, a Series or a dict of numbers is a single row.
-    """
-    return match_features(X, names, p).values
-
-
-def match_features(X: Any, names: Names, p: int) -> Features:
-    """Do as `match_columns`, and keep the labels of the rows."""
-    if names is not None and hasattr(X, "iloc") and X.ndim == 1:
-        labelled = p > 1 and (X.index.inferred_type == "string" or names[0] in map(str, X.index))
-        if labelled or names[0] in X.index:
-            X = X.to_frame().T  # a row, such as table.iloc[0]
-    columns = named_columns(X)
-    if columns is None and names and column_name(X) and isinstance(X.name, str):
-        columns = [(X.name, X)]
-    if columns is not None:
-        features = _check_table(
-            columns if names is None else _select(columns, names), "X", _labels(X)
-        )
-    else:
-        features = check_features([X] if np.isscalar(X) else X)
-        if p > 1 and features.values.shape == (p, 1) and np.ndim(X) == 1:
-            features = check_features(features.values.T)
-    if features.values.shape[1] != p:
-        raise ValueError(
-            f"X has {features.values.shape[1]} column(s) but the model was fitted on {p}; "
-            "build its features in the same way as for the fit."
-        )
-    return features
-
-
 def named_columns(X: Any) -> Columns | None:
     """Return the columns of a dict or of any library's table, or None if X is neither."""
     is_pandas = hasattr(X, "iloc") and X.ndim == 2
@@ -150,14 +121,15 @@ def _rows(data: Any) -> tuple[int, Any]:
     if isinstance(data, Features):
         return len(data.values), data.index
     has_length = isinstance(data, Sized) and np.iterable(data)
-    return len(data if has_length else np.atleast_1d(np.asarray(data))), _labels(data)
+    return len(data if has_length else np.atleast_1d(np.asarray(data))), row_labels(data)
 
 
-def _labels(data: Any) -> Any:
+def row_labels(data: Any) -> Any:
+    """Return pandas' labels of the rows, or None."""
     return data.index if hasattr(data, "iloc") else None
 
 
-def _check_table(table: Columns, name: str, index: Any) -> Features:
+def check_table(table: Columns, name: str, index: Any) -> Features:
     """Convert column by column, so that each keeps its precision and an error can name it."""
     if not table:
         raise ValueError(f"{name} has no columns; give it at least one feature.")
@@ -168,7 +140,7 @@ def _check_table(table: Columns, name: str, index: Any) -> Features:
     for column, title in zip(columns, titles, strict=True):
         check_same_rows(columns[first], column, (titles[first], title))
     precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
-    index = _labels(columns[first]) if index is None else index
+    index = row_labels(columns[first]) if index is None else index
     return Features(np.array(vectors).T, names, np.concatenate(precision), index)
 
 
@@ -180,16 +152,3 @@ def _precision(given: Any, values: Array) -> Array:
     eps = float(np.finfo(dtype).eps)
     exact = ((values == values.round()) & (np.abs(values) <= 2 / eps)).all(axis=0)
     return np.where(exact, EPS, eps)
-
-
-def _select(table: Columns, names: tuple[str, ...]) -> Columns:
-    """Pick the named columns of a table, in the order of `names`."""
-    labels = tuple(label for label, _ in table)
-    if labels == names:
-        return table
-    columns, counts = dict(table), Counter(labels) | Counter(names)
-    if missing := [name for name in names if name not in columns]:
-        raise ValueError(missing_columns(missing))
-    if repeated := [name for name in names if counts[name] > 1]:
-        raise ValueError(f"Several columns are named {repeated[0]!r}; give each its own name.")
-    return [(name, columns[name]) for name in names]

@@ -58,7 +58,7 @@ def check_complete(values: Any, name: str) -> None:
     raw = np.asarray(values)
     if np.ma.is_masked(values):
         bad = np.ma.getmaskarray(values)
-    elif raw.dtype.kind == "f":
+    elif raw.dtype.kind in "fmM":
         bad = ~np.isfinite(raw)
     elif raw.dtype.kind == "O":
         bad = np.vectorize(_is_missing, otypes=[bool])(raw)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from lecturelib.base.arguments import check_lam
 from lecturelib.base.fits import term_labels
-from lecturelib.base.inputs import check_features, check_same_rows, match_columns
+from lecturelib.base.inputs import check_features, check_same_rows
 from lecturelib.base.labels import check_labels
+from lecturelib.base.matching import match_columns
 from lecturelib.base.summary import Summary, summarise
 from lecturelib.base.tables import Record, Table, format_cell
 from lecturelib.base.types import Array, Names

@@ -8,10 +8,12 @@ import numpy as np
 
 from lecturelib.base.arguments import check_not_a_level
 from lecturelib.base.fits import LinearFit
-from lecturelib.base.inputs import Features, check_data, check_features, check_sigma, match_features
+from lecturelib.base.inputs import Features, check_data, check_features, check_sigma
+from lecturelib.base.matching import match_features
 from lecturelib.base.summary import Summary, critical_value, summarise
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import centre, column_norms
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import centre
 from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.least_squares import least_squares, pseudoinverse
@@ -56,7 +58,7 @@ class OLSFit(LinearFit):
         return summarise(self, title, errors, level, self.rank, self.dof, noise)
 
     def interval(self, X: Any, level: float = 0.95) -> tuple[Array, Array]:
-        """Return (low, high) for the fitted curve at each row of X."""
+        """Return (low, high) for the fitted curve at each row of X, or NaN if undetermined."""
         return self._band(self._rows(X), level, noise=0)
 
     def prediction_interval(

@@ -1,6 +1,6 @@
 """Optional reading: how the fits stay exact and fast in floating-point arithmetic.
 
-Every fit:     centring, then factorise, which decides the rank; threads
+Every fit:     centring, then factorise, which decides the rank; arithmetic, threads
 Least squares: least_squares, refinement, covariance
 Ridge:         ridge_solver, leave_one_out
 Lasso:         lasso_solver, homotopy, active_set, screening

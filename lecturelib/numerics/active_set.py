@@ -9,7 +9,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from lecturelib.base.types import EPS, Array
-from lecturelib.numerics.centring import column_norms
+from lecturelib.numerics.arithmetic import column_norms
 
 DOT_ROUNDING = 8 * EPS  # the error of xᵀy, relative to ‖x‖‖y‖
 NOTHING_NEW = 50 * EPS  # this much of a column is left by rounding, if the others reproduce it

@@ -1,6 +1,5 @@
 """The one place that centres and scales the data, and maps coefficients back."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +7,8 @@ import numpy as np
 from lecturelib.base.arguments import check_range
 from lecturelib.base.inputs import Features
 from lecturelib.base.types import EPS, Array, Indices, Mask
+from lecturelib.numerics.arithmetic import column_norms, subtract_mean
 
-SAFE_NORMS = 1e-140, 1e140  # between these, no square that matters overflows or underflows
-FAR_MEAN = 4  # a mean this many spreads from zero is rounded too coarsely to centre in one pass
-FEW_ROUNDINGS = 4 * EPS  # the relative error of a number after a few operations
 BLOCK = 64  # rows that stay in the cache together
 
 
@@ -88,8 +85,8 @@ def centre(
 
     y, y_mean, mean, factor = targets, 0.0, np.zeros(len(kept)), np.ones(len(kept))
     if fit_intercept:
-        X, mean, norms = _subtract_mean(X)
-        column, (y_mean,), _ = _subtract_mean(y[:, None])
+        X, mean, norms = subtract_mean(X)
+        column, (y_mean,), _ = subtract_mean(y[:, None])
         y = column[:, 0]
     else:
         norms = column_norms(X)
@@ -98,7 +95,7 @@ def centre(
     noise = precision * uncentred
     varies = norms > noise
     if standardize:
-        deviations = norms if fit_intercept else _subtract_mean(X)[2]
+        deviations = norms if fit_intercept else subtract_mean(X)[2]
         np.divide(np.sqrt(n), deviations, out=factor, where=deviations > noise)
     if not varies.all():
         X = X.compress(varies, axis=1)
@@ -116,42 +113,6 @@ def centre(
         norms, noise = norms * factor, noise * factor
     centring = fit_intercept, mean, factor, float(y_mean)
     return Problem(features, targets, X, y, norms, noise, *centring, kept, source, share)
-
-
-def column_norms(X: Array) -> Array:
-    """Return the length of each column, even where its squares overflow or underflow."""
-    norms: Array = np.sqrt(np.einsum("ij,ij->j", X, X))
-    extreme = ~((norms > SAFE_NORMS[0]) & (norms < SAFE_NORMS[1]))
-    if extreme.any():
-        norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
-    return norms
-
-
-def standard_deviations(samples: Array) -> Array:
-    """Return the sample standard deviation of each column, or NaN if there is only one row."""
-    return _subtract_mean(samples)[2] / math.sqrt(len(samples) - 1 or math.nan)
-
-
-def within_rounding(differences: Array, values: Array) -> bool:
-    """Say whether the differences are no larger than rounding errors in the values."""
-    return bool(np.abs(differences).max() <= FEW_ROUNDINGS * np.abs(values).max())
-
-
-def power_of_two(size: Array) -> Array:
-    """Return the next power of two above each size. Dividing by it rounds nothing."""
-    return np.ldexp(1.0, np.frexp(size)[1])
-
-
-def _subtract_mean(X: Array) -> tuple[Array, Array, Array]:
-    """Return the centred columns, their means and their lengths."""
-    mean = np.einsum("ij->j", X) / len(X)
-    centred = X - mean
-    norms = column_norms(centred)
-    if (np.abs(mean) * np.sqrt(len(X)) > FAR_MEAN * norms).any():
-        rest = np.einsum("ij->j", centred) / len(X)
-        centred -= rest
-        return centred, mean + rest, column_norms(centred)
-    return centred, mean, norms
 
 
 def _first_copies(X: Array) -> Indices:

@@ -7,9 +7,9 @@ import numpy as np
 
 from lecturelib.base.arguments import check_size
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import Problem, column_norms
-
-SAME_VALUE = 1e-6  # a constant column may wobble this much, by rounding in single precision
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem
+from lecturelib.numerics.identifiability import keeps_relations
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,14 @@ class Uncertainty:
     level: Array  # (k,)
     slopes: Array  # (k, columns of the centred problem)
     problem: Problem  # cut to its first row
+    span: Array | None  # from `row_span`
 
     @classmethod
-    def of(cls, problem: Problem, level: Array, slopes: Array) -> Self:
+    def of(cls, problem: Problem, level: Array, slopes: Array, span: Array | None = None) -> Self:
         """Keep what maps the centred problem back to the user's columns, and let the data go."""
         if not len(level):  # nothing was fitted, but NaN needs a row to stand in
             level, slopes = np.zeros(1), np.zeros((1, slopes.shape[1]))
-        return cls(level, slopes, problem.first_row_only())
+        return cls(level, slopes, problem.first_row_only(), span)
 
     def times(self, factor: float) -> Self:
         """Return the uncertainty for noise that is `factor` times as large."""
@@ -42,16 +43,11 @@ class Uncertainty:
         return root.T @ root
 
     def at(self, rows: Array) -> Array:
-        """Return the standard error of the fitted curve at each row.
-
-        It is NaN where a column that was constant in the fit has another value.
-        """
+        """Return the standard error of the fitted curve at each row, or NaN if undetermined."""
         mean = np.append(self.problem.mean, 0)[self.problem.source]
         slopes = self.problem.spread(self.slopes)
         errors = column_norms(self.level[:, None] + slopes @ (rows - mean).T)
-        dropped, first = self.problem.dropped, self.problem.features.values
-        seen = np.isclose(rows[:, dropped], first[:, dropped], rtol=SAME_VALUE, atol=0)
-        return np.where(seen.all(axis=1), errors, np.nan)
+        return np.where(keeps_relations(self.problem, self.span, rows), errors, np.nan)
 
     def _root(self) -> Array:
         problem = self.problem

@@ -12,7 +12,8 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from lecturelib.base.types import EPS, Array, Indices
-from lecturelib.numerics.centring import Problem, column_norms
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.threads import without_contention
 
 SMALL = 20_000  # below this many entries, the careful route costs next to nothing

@@ -1,14 +1,19 @@
 """What the data, or a resample of them, cannot determine."""
 
+from functools import partial
+
 import numpy as np
 
 from lecturelib.base.fits import term_labels
 from lecturelib.base.inputs import Features
 from lecturelib.base.types import Array, Indices, Mask
-from lecturelib.numerics.centring import BLOCK, Problem, centre, power_of_two
-from lecturelib.numerics.factorise import orthogonal_factors
+from lecturelib.numerics.arithmetic import column_norms, power_of_two
+from lecturelib.numerics.centring import BLOCK, Problem, centre
+from lecturelib.numerics.factorise import Factors, orthogonal_factors
 
 HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
+SAME_VALUE = 1e-6  # a new row may miss a relation between columns by this, as in single precision
+ROUNDINGS = 10  # and by so many times the rounding error of the fitted columns
 
 
 def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
@@ -34,6 +39,31 @@ def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
     )
 
 
+def row_span(problem: Problem, factors: Factors) -> Array | None:
+    """Return independent rows that span those of X, or None if its columns are independent."""
+    return factors.Q.T @ problem.X if len(factors.R) < len(problem.kept) else None
+
+
+def keeps_relations(problem: Problem, span: Array | None, rows: Array) -> Mask:
+    """Say which new rows keep the data's constant columns, copies and other linear relations.
+
+    At any other row, equally good fits predict different values.
+    """
+    kept, keeps = rows[:, problem.kept], np.ones(len(rows), bool)
+    if kept.shape != rows.shape:
+        copied = np.column_stack([kept, np.zeros(len(rows))])[:, problem.source]
+        expected = np.where(problem.dropped, problem.features.values[0], copied)
+        keeps &= np.isclose(rows, expected, rtol=SAME_VALUE, atol=0).all(axis=1)
+    if span is not None:
+        # Each column is scaled to length 1, so that its units do not matter.
+        basis = np.linalg.qr((span / problem.norms).T)[0]
+        scaled = ((kept - problem.mean) * problem.factor / problem.norms).T
+        rounding = ROUNDINGS * np.linalg.norm(problem.noise / problem.norms)
+        outside = column_norms(scaled - basis @ (basis.T @ scaled))
+        keeps &= outside <= SAME_VALUE * column_norms(scaled) + rounding
+    return keeps
+
+
 class Blindness:
     """Finds, for a resample, a change of (θ₀, θ) that all rows would notice and it does not.
 
@@ -47,6 +77,10 @@ class Blindness:
         basis = self._visible(self._features.values)
         generic = np.random.default_rng(0).uniform(1, 2, len(self._unit))
         self.rank, self._probe = len(basis), basis @ generic @ basis
+        # Where all the rows leave a prediction open, so does every resample.
+        whole = centre(features, np.zeros(len(features.values)), fit_intercept)
+        span = row_span(whole, orthogonal_factors(whole)) if self.rank < len(generic) else None
+        self.in_reach = partial(keeps_relations, whole.first_row_only(), span)
 
     def direction(self, rows: Indices) -> Array:
         """Return that change, or zeros if the resample sees all that the data do."""

@@ -8,7 +8,8 @@ from lecturelib.base.inputs import Features
 from lecturelib.base.progress import progress
 from lecturelib.base.types import Array
 from lecturelib.numerics.active_set import DOT_ROUNDING
-from lecturelib.numerics.centring import Problem, centre, column_norms
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem, centre
 from lecturelib.numerics.factorise import compress, is_tall
 from lecturelib.numerics.grids import penalty_grid
 from lecturelib.numerics.homotopy import TIE, homotopy, interpolate

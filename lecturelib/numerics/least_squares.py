@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import Problem, column_norms
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.factorise import gram_inverse_root, is_tall, orthogonal_factors
+from lecturelib.numerics.identifiability import row_span
 from lecturelib.numerics.refinement import Basis, refine
 from lecturelib.numerics.threads import without_contention
 
@@ -44,7 +46,7 @@ def _by_qr(problem: Problem, sigma: Array | None) -> Solution:
     factors = orthogonal_factors(problem)
     basis = Basis(problem, factors, sigma)
     level, slopes = basis.coefficients(np.eye(basis.Q.shape[1]))
-    uncertainty = Uncertainty.of(problem, level, slopes.T)
+    uncertainty = Uncertainty.of(problem, level, slopes.T, row_span(problem, factors))
     return Solution(*refine(problem, basis), len(factors.R), uncertainty)
 
 
@@ -60,10 +62,8 @@ def _by_gram(problem: Problem) -> Solution | None:
     slopes = np.vstack([np.zeros(len(theta)), *([W.T] if is_tall(X) else [])])
     level = np.zeros(len(slopes))
     level[0] = problem.fit_intercept / np.sqrt(len(y))
-    intercept, uncertainty = (
-        float(problem.intercepts(theta)),
-        Uncertainty.of(problem, level, slopes),
-    )
+    intercept = float(problem.intercepts(theta))
+    uncertainty = Uncertainty.of(problem, level, slopes)
     return Solution(problem.spread(theta), intercept, residual, problem.max_rank, uncertainty)
 
 

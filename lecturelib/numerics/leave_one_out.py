@@ -7,7 +7,8 @@ avoids subtracting nearly equal numbers when λ is small. The slack of row i is 
 import numpy as np
 
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import Problem, column_norms
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem
 
 SMALL_SLACK = 1e-3  # subtracting Hᵢᵢ from 1 has cost three digits, so measure it instead
 DOUBTFUL_SLACK = 1e-14  # even a measured slack has then lost half its digits

@@ -18,6 +18,7 @@ TAMED = 1e5  # columns shorter than this times √λ are kept from singularity b
 IGNORED = 1e-4  # times √λ: the penalty ignores a smaller spread anyway
 GAP = 1e3  # a jump by this factor in the sorted distances sets outliers apart
 BLURRING = 1e9  # outliers this much further out leave the other rows under seven digits
+WELL_CONDITIONED = 1e3  # inverting such a Hessian keeps thirteen digits, far quicker than a QR
 
 
 class LogisticSolution(NamedTuple):
@@ -67,21 +68,34 @@ def solve_logistic(problem: Problem, labels: Indices, classes: int, lam: float) 
 def _covariance_root(A: Array, logits: Array) -> Array:
     """Return W with WᵀW the inverse of the Hessian Aᵀ diag(π(1 − π)) A."""
     odds = np.exp(-np.abs(logits))
-    R = np.asarray(np.linalg.qr(A * (np.sqrt(odds) / (1 + odds))[:, None], mode="r"))
+    weighted = A * (np.sqrt(odds) / (1 + odds))[:, None]
+    squares, vectors = np.linalg.eigh(weighted.T @ weighted)
+    if len(squares) and squares[-1] < WELL_CONDITIONED * squares[0]:
+        return np.asarray((vectors / np.sqrt(squares)).T)
+    R = np.asarray(np.linalg.qr(weighted, mode="r"))
     return substitute(R, np.eye(len(R))).T
 
 
 def _check_outliers(problem: Problem, lam: float) -> None:
     """Refuse a column in which a few rows lie so far out that rounding would blur the others."""
-    X = problem.features.values[:, problem.kept]
-    distances = np.abs(X - np.median(X, axis=0) if problem.fit_intercept else X) * problem.factor
-    outer = np.sort(distances, axis=0)[3 * (len(X) - 1) // 4 :]
+    n = len(problem.X)
+    most = 3 * (n - 1) // 4 + 1
+    # Sorting is slow, so first rule out what we can. In such a column most rows huddle together,
+    # no row is over two lengths away, and each row outside the huddle makes at most two jumps.
+    jumps = np.abs(np.diff(problem.X, axis=0)) > 4 * problem.norms / BLURRING
+    suspects = jumps.sum(axis=0) <= 2 * (n - most)
+    if not suspects.any():
+        return
+    columns, factor = problem.kept[suspects], problem.factor[suspects]
+    X = problem.features.values[:, columns]
+    distances = np.abs(X - np.median(X, axis=0) if problem.fit_intercept else X) * factor
+    outer = np.sort(distances, axis=0)[most - 1 :]
     near, beyond, farthest = outer[:-1], outer[1:], outer[-1]
     matters = near > IGNORED * np.sqrt(lam)
     blurred = (matters & (beyond > GAP * near) & (farthest > BLURRING * near)).any(axis=0)
     if blurred.any():
         j = blurred.argmax()
-        label = term_labels(problem.features.names, len(problem.source))[1 + problem.kept[j]]
+        label = term_labels(problem.features.names, len(problem.source))[1 + columns[j]]
         row = distances[:, j].argmax()
         raise ValueError(
             f"Column {label!r} of X has an outlier, {X[row, j]:g} in row {row} (counting from 0), "

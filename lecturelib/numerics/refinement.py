@@ -8,7 +8,8 @@ equations are from holding, solve for a correction, and repeat (Björck, BIT 7, 
 import numpy as np
 
 from lecturelib.base.types import EPS, Array
-from lecturelib.numerics.centring import Problem, power_of_two
+from lecturelib.numerics.arithmetic import power_of_two
+from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.factorise import Factors, substitute, weighted_qr
 
 MAX_STEPS = 10  # two or three are usual

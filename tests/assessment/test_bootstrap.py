@@ -208,3 +208,22 @@ def test_memory_does_not_grow_with_resamples_times_rows():
         return size
 
     assert peak(100) < peak(20) + x.nbytes
+
+
+def test_a_constant_column_is_not_sent_to_a_summary_that_cannot_help():
+    shown = repr(ll.bootstrap(np.c_[np.ones(20), range(20)], np.sin(range(20)), B=10))
+    assert "constant column" in shown and "summary()" not in shown
+
+
+def test_three_classes_are_named_as_the_cause():
+    with pytest.raises(TypeError, match="y has 3 classes"):
+        ll.bootstrap(range(9), [0, 1, 2] * 3, ll.fit_logistic, lam=1)
+
+
+@pytest.mark.parametrize(("slope", "level"), [(0, 5), (1, 0), (1.8, 32)])
+def test_no_interval_at_a_row_that_breaks_a_relation_between_columns(slope, level):
+    x, y = np.arange(20.0), np.sin(range(20))
+    refits = ll.bootstrap(np.c_[x, slope * x + level], y, B=20)
+    band = np.array(refits.interval([[3, slope * 3 + level], [3, 7]]))
+    assert band[:, :1] == pytest.approx(np.array(ll.bootstrap(x, y, B=20).interval([3])))
+    assert np.isnan(band[:, 1]).all()

@@ -328,3 +328,21 @@ def test_the_advice_on_a_missing_dummy_gives_the_right_prediction():
         {"pd": pd, "old": old, "new": new, "c": c},
     )
     assert_allclose(fit.predict(pd.get_dummies(new, drop_first=True)), [2, 3])
+
+
+def test_rows_that_carry_names_are_matched_by_name():
+    fit, swapped = ll.fit_ols(TABLE, Y), TABLE[["b", "a"]]
+    tuples = list(swapped.itertuples())
+    for rows in tuples, swapped.to_dict("records"), [row for _, row in swapped.iterrows()]:
+        assert_allclose(fit.predict(rows), Y)
+    assert_allclose(fit.predict(tuples[3]), Y[3])
+
+
+def test_a_missing_date_is_no_class():
+    with pytest.raises(ValueError, match="y has 1 missing"):
+        ll.fit_logistic(TABLE, pd.to_datetime(["2020", None, "2021", "2020"]), lam=1)
+
+
+def test_a_short_tuple_of_coordinate_lists_is_refused():
+    with pytest.raises(ValueError, match="column_stack"):
+        ll.polynomial_features(([1, 2, 3, 4], [5, 6, 7, 8]), 2)

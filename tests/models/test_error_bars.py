@@ -170,3 +170,46 @@ def test_no_band_where_a_constant_column_takes_a_new_value():
 @pytest.mark.parametrize("fit", [ll.fit_ols, ll.fit_logistic])
 def test_no_error_bar_when_there_was_nothing_to_fit(fit):
     assert np.isnan(fit([0, 0, 0], [0, 1, 1], fit_intercept=False).summary().standard_errors).all()
+
+
+@both_routes
+@intercepts
+@pytest.mark.parametrize("sigma", [None, 0.5])
+@pytest.mark.parametrize("mixture", [[1, 0], [2, 0], [1, -3]])
+@pytest.mark.parametrize("units", [[1, 1, 1], [1e-6, 1e6, 1e-6]])
+def test_a_band_only_where_columns_keep_their_relation(n, intercept, sigma, mixture, units):
+    X, y = random_design(0, n, 2)
+    new = np.random.default_rng(1).normal(size=(4, 2)) * 100
+    fit = ll.fit_ols(np.c_[X, X @ mixture] * units, y, sigma, fit_intercept=intercept)
+    band = np.array(fit.interval(np.c_[new, new @ mixture + [0, 0, 0, 1]] * units))
+    plain = ll.fit_ols(X, y, sigma, fit_intercept=intercept)
+    assert_allclose(band[:, :3], plain.interval(new[:3]), rtol=1e-6)
+    assert np.isnan(band[:, 3]).all()
+
+
+def test_no_band_between_the_points_of_an_underdetermined_curve():
+    fit = ll.fit_ols(ll.polynomial_features([0, 1, 2], 4), [1, 2, 0], sigma=0.1)
+    low, high = fit.interval(ll.polynomial_features([1, 1.5, 5], 4))
+    assert_allclose([low[0], high[0]], stats.norm.interval(0.95, 2, 0.1))
+    assert np.isnan([low[1:], high[1:]]).all()
+
+
+@pytest.mark.parametrize(("x", "degree"), [(np.arange(1990, 2021), 7), (np.linspace(0, 1, 60), 30)])
+def test_a_column_lost_to_rounding_leaves_the_band_at_the_data(x, degree):
+    X = ll.polynomial_features(x, degree)
+    fit = ll.fit_ols(X, np.sin(x))
+    assert fit.rank < degree and np.isfinite(fit.interval(X)).all()
+
+
+@pytest.mark.parametrize("sigma", ["error", True])
+def test_a_name_or_a_switch_is_no_sigma(sigma):
+    with pytest.raises(TypeError, match="error bars themselves"):
+        ll.fit_ols({"error": [1, 2, 3]}, [1, 3, 4], sigma)
+
+
+def test_logistic_summary_with_an_ill_conditioned_hessian():
+    x = np.r_[np.linspace(-1, 1, 20), -1e3, 1e3]
+    y = np.r_[np.arange(20) % 3 == 0, False, True] | (x > 0.3)
+    fit, A = ll.fit_logistic(x, y), sm.add_constant(x)
+    hessian = A.T * fit.predict_proba(x).prod(axis=1) @ A
+    assert_allclose(fit.summary().standard_errors ** 2, np.linalg.inv(hessian).diagonal())

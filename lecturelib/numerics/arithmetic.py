@@ -1,0 +1,47 @@
+"""Means, lengths and spreads of columns that keep their digits at any size and offset."""
+
+import math
+
+import numpy as np
+
+from lecturelib.base.types import EPS, Array
+
+SAFE_NORMS = 1e-140, 1e140  # between these, no square that matters overflows or underflows
+FAR_MEAN = 4  # a mean this many spreads from zero is rounded too coarsely to centre in one pass
+FEW_ROUNDINGS = 4 * EPS  # the relative error of a number after a few operations
+
+
+def column_norms(X: Array) -> Array:
+    """Return the length of each column, even where its squares overflow or underflow."""
+    norms: Array = np.sqrt(np.einsum("ij,ij->j", X, X))
+    extreme = ~((norms > SAFE_NORMS[0]) & (norms < SAFE_NORMS[1]))
+    if extreme.any():
+        norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
+    return norms
+
+
+def standard_deviations(samples: Array) -> Array:
+    """Return the sample standard deviation of each column, or NaN if there is only one row."""
+    return subtract_mean(samples)[2] / math.sqrt(len(samples) - 1 or math.nan)
+
+
+def within_rounding(differences: Array, values: Array) -> bool:
+    """Say whether the differences are no larger than rounding errors in the values."""
+    return bool(np.abs(differences).max() <= FEW_ROUNDINGS * np.abs(values).max())
+
+
+def power_of_two(size: Array) -> Array:
+    """Return the next power of two above each size. Dividing by it rounds nothing."""
+    return np.ldexp(1.0, np.frexp(size)[1])
+
+
+def subtract_mean(X: Array) -> tuple[Array, Array, Array]:
+    """Return the centred columns, their means and their lengths."""
+    mean = np.einsum("ij->j", X) / len(X)
+    centred = X - mean
+    norms = column_norms(centred)
+    if (np.abs(mean) * np.sqrt(len(X)) > FAR_MEAN * norms).any():
+        rest = np.einsum("ij->j", centred) / len(X)
+        centred -= rest
+        return centred, mean + rest, column_norms(centred)
+    return centred, mean, norms
