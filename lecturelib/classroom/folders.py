@@ -1,5 +1,6 @@
 """Where the lectures are: the originals, and a student's copy."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 START_PAGE = "00_start_here.ipynb"
@@ -25,10 +26,17 @@ def enclosing_copy(folder: Path) -> Path | None:
 
 def course_files(source: Path) -> list[str]:
     """Name the files that students get: all but the worked solutions, hidden files and caches."""
-    names = (file.relative_to(source) for file in source.rglob("*") if file.is_file())
-    return sorted(
-        name.as_posix()
-        for name in names
-        if name.parts[0] != "solutions"
-        and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
-    )
+    names = (file.relative_to(source) for file in _visible_files(source, ()))
+    return sorted(name.as_posix() for name in names if name.parts[0] != "solutions")
+
+
+def _visible_files(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Walk into linked folders too, as `rglob` does not, unless they lead back up."""
+    real = folder.resolve()
+    if any(passed.is_relative_to(real) for passed in above):
+        return
+    for entry in folder.glob("[!.]*"):
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _visible_files(entry, (*above, real))

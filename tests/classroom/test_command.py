@@ -56,6 +56,24 @@ def test_run_from_inside_a_copy_it_opens_that_copy(inside, recorded, launches, m
     assert f"--ServerApp.root_dir={copy}" in launches[0] and not list(copy.rglob("lectures"))
 
 
+@pytest.mark.parametrize("part", ["exercises", START_PAGE])
+def test_a_part_of_a_copy_stands_for_that_copy(part, launches):
+    main(["mine", "--copy-only"])
+    main([f"mine/{part}"])
+    assert f"--ServerApp.root_dir={Path('mine').resolve()}" in launches[0]
+
+
+def test_a_linked_data_folder_is_copied_and_a_loop_is_not(tmp_path, monkeypatch):
+    source, data = tmp_path / "source", tmp_path / "data"
+    monkeypatch.setattr(launch, "installed_lectures", lambda: source)
+    source.mkdir(), data.mkdir()
+    (data / "x.csv").write_text("1")
+    (source / "data").symlink_to(data)
+    (data / "back").symlink_to(source)
+    main(["mine", "--copy-only"])
+    assert list(Path("mine").rglob("*.csv")) == [Path("mine/data/x.csv")]
+
+
 def test_the_originals_are_opened_as_they_are(launches):
     main([str(installed_lectures())])
     assert launches and not (installed_lectures() / RECORD).exists()

@@ -26,7 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
     folder = Path(options.folder or enclosing_copy(Path.cwd()) or "lectures")
     source = installed_lectures()
     try:
-        folder = folder.expanduser().resolve()
+        folder = _whole_copy(folder.expanduser().resolve(), source)
         if folder == source:
             print(f"{folder} holds the original lectures, so nothing is copied.")
         elif source in folder.parents:
@@ -37,6 +37,12 @@ def main(arguments: list[str] | None = None) -> None:
         parser.exit(1, f"lecturelib: cannot copy the lectures to {folder}: {error}\n")
     if not options.copy_only:
         _start_jupyterlab(folder, for_jupyter)
+
+
+def _whole_copy(path: Path, source: Path) -> Path:
+    """Take a lecture or a folder of the course to mean the copy that it belongs to."""
+    copy = enclosing_copy(path)
+    return copy if copy and copy != source and (source / path.relative_to(copy)).exists() else path
 
 
 def _parser() -> argparse.ArgumentParser:
