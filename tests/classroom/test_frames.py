@@ -7,6 +7,7 @@ import pytest
 from matplotlib.transforms import Affine2D
 
 from lecturelib.classroom.sliders.frames import Frames
+from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.painter import Painter
 
 x = np.linspace(0.05, 1, 20)
@@ -178,6 +179,25 @@ def cleared_axes(ax):
     return lambda k: (ax.clear(), ax.plot(x, k * x), ax.set_title(f"k = {k}"))
 
 
+@scene
+def more_categories_than_before(ax):
+    ax.bar(["first"], [1])
+    ax.set_xlim(-1, 5)
+    return lambda k: ax.bar(list("abcd")[: k + 1], 0.5)
+
+
+@scene
+def symmetric_scale_that_bends(ax):
+    ax.set_ylim(-1, 1)
+    return lambda k: ax.set_yscale("symlog", linthresh=10.0**-k)
+
+
+@scene
+def polar_labels_that_turn(ax):
+    polar = ax.figure.add_axes((0.2, 0.2, 0.6, 0.6), projection="polar", ylim=(0, 1))
+    return lambda k: k == 3 and polar.set_rlabel_position(200)
+
+
 def staged(kind, layout="none"):
     figure, ax = plt.subplots(layout=layout, figsize=(4, 2.5))
     ax.plot(x, 1.05 - x, "o")
@@ -246,11 +266,49 @@ def sometimes_wide_labels(ax):
     return lambda k: k == 1 and ax.set_yticks([0.5], ["a very wide label"])
 
 
-@pytest.mark.parametrize("kind", [sometimes_titled, sometimes_wide_labels])
+def sometimes_large_title(ax):
+    return lambda k: ax.set_title("Title", fontsize=40 if k == 1 else 13)
+
+
+def sometimes_text_at_the_edge(ax):
+    return lambda k: k == 1 and ax.text(1, 0.5, "λ = 1000")
+
+
+def sometimes_limits_with_wide_labels(ax):
+    return lambda k: k == 1 and ax.set_ylim(-0.001, 0.001)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        sometimes_titled,
+        sometimes_wide_labels,
+        sometimes_large_title,
+        sometimes_text_at_the_edge,
+        sometimes_limits_with_wide_labels,
+    ],
+)
 def test_margins_make_room_for_the_lettering_of_each_frame(kind):
     frames = frames_of(*staged(kind, "constrained"), 4)
     for k in (1, 0):
         assert np.array_equal(frames.picture((k,)), from_scratch(kind, k, "constrained")), k
+
+
+def test_margins_make_room_for_labels_that_most_frames_replace():
+    def mostly_narrow_labels(ax):
+        return lambda k: k and ax.set_yticks([0, 1])
+
+    frames = frames_of(*staged(mostly_narrow_labels, "constrained"), 4)
+    assert np.array_equal(
+        frames.picture((0,)), from_scratch(mostly_narrow_labels, 0, "constrained")
+    )
+
+
+def test_lettering_that_fits_needs_no_new_layout(monkeypatch):
+    figure, ax = plt.subplots(figsize=(3, 4), subplot_kw={"aspect": 0.5, "anchor": "S"})
+    frames = frames_of(figure, lambda k: ax.set_title(f"k = {k}\n" * 3), 3)
+    monkeypatch.setattr(Layout, "_run", None)
+    assert frames.picture((0,)) != frames.picture((2,))
 
 
 def limits_at(frames, ax, *position):
@@ -321,6 +379,12 @@ def test_pyplot_calls_are_refused_with_the_mend():
     with pytest.raises(ValueError, match=r"ax\.plot"):
         frames_of(plt.figure(), lambda k: plt.plot(x, k * x), 2)
     assert not plt.get_fignums()
+
+
+def test_a_new_size_is_refused_with_the_mend():
+    figure = plt.figure()
+    with pytest.raises(ValueError, match="size above @explore"):
+        frames_of(figure, lambda k: figure.set_size_inches(3 + k, 2), 2)
 
 
 def test_colours_on_another_scale_than_the_bar_are_refused_with_the_mend():

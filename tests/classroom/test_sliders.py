@@ -3,7 +3,9 @@ import gc
 import io
 import itertools
 import re
+import time
 import weakref
+from contextlib import nullcontext
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -47,7 +49,8 @@ def slider(draw, **choices):
         ("eta", [0.001, 0.002, 0.003], "η = 0.002"),
         ("n_states", np.array([10, 20, 40]), "n states = 20"),
         ("eta", {0.1: "a path", 0.2: "another", 0.3: "a third"}, "η = 0.20"),
-        ("k", (1, 2, 3), "k = 2"),
+        ("n", (10, 100, 1000), "n = 100"),
+        ("lam", (0.1, 1, 10), "λ = 1.00"),
     ],
 )
 def test_label_shows_the_symbol_and_its_real_value(name, values, label):
@@ -75,6 +78,8 @@ def test_starts_at_the_value_nearest_the_default():
         ([min, max], max, ipywidgets.ToggleButtons, "v = max", max),
         ({"low": min, "high": max}, max, ipywidgets.ToggleButtons, "v = high", max),
         ({"low": min, "high": max}, "high", ipywidgets.ToggleButtons, "v = high", "high"),
+        ({"low": min, "high": max}, None, ipywidgets.ToggleButtons, "v = low", "low"),
+        ({"on": "off", "off": "on"}, "off", ipywidgets.ToggleButtons, "v = off", "off"),
         (list("abcdefg"), None, ipywidgets.Dropdown, "v = a", "a"),
     ],
 )
@@ -97,6 +102,24 @@ def test_checkboxes_and_choices(given, default, control, caption, received):
 def test_the_short_forms_of_interact_are_refused_with_the_mend(given, mend):
     with pytest.raises((ValueError, TypeError), match=mend):
         slider(lambda ax, k: None, k=given)
+
+
+def test_a_function_that_wanted_a_dicts_values_is_told_how_to_get_them():
+    with pytest.raises(TypeError, match="make one of them its default"):
+        slider(lambda ax, pick: ax.axvline(pick(0, 1)), pick={"low": min, "high": max})
+
+
+@pytest.mark.parametrize("seconds", [0, 1])
+def test_a_figure_that_is_slow_to_paint_is_not_drawn_ahead(seconds, monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(time, "perf_counter", lambda: clock[0])
+
+    def slow_filter(image, dpi):
+        clock[0] += seconds
+        return image, 0, 0
+
+    explorer = slider(lambda ax, k: ax.plot([0, k], agg_filter=slow_filter), k=range(2))
+    assert explorer.quick == (not seconds)
 
 
 def test_the_audit_catches_dead_and_failing_sliders():
@@ -152,6 +175,14 @@ def test_a_dragged_point_knows_where_its_values_lie():
     assert explorer.points == [{"controls": [1, 0], "places": places, "box": [0.2, 0.5, 0.6, 0.4]}]
     with pytest.raises(ValueError, match="This figure has: b, a"):
         explore(figure, drag(ax, "a", "c"), b=[0, 1], a=[1, 2])(lambda a, b: None)
+
+
+@pytest.mark.parametrize("limits", [{}, {"xlim": (0, 3), "ylim": (0, 3)}])
+def test_a_point_cannot_be_dragged_on_axes_that_move(limits):
+    figure, ax = plt.subplots(figsize=(2, 2))
+    show = explore(figure, drag(ax, "a", "b"), a=range(3), b=range(3))
+    with nullcontext() if limits else pytest.raises(ValueError, match="same in every frame"):
+        show(lambda a, b: (ax.clear(), ax.plot(a, b, "o"), ax.set(**limits)))
 
 
 @pytest.fixture

@@ -1,16 +1,16 @@
 """Turn a keyword of `explore` into values, their labels, and a slider, checkbox or choice."""
 
-import functools
 import inspect
 import itertools
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal
 
 import ipywidgets
 import numpy as np
+
+from lecturelib.classroom.sliders.wording import labels_for, symbol_for
 
 MAX_POSITIONS = 10_000
 MAX_BUTTONS = 5  # a longer choice drops down
@@ -26,11 +26,12 @@ class Parameter:
     values: list[Any]
     labels: list[str]
     start: int
+    advice: str = ""  # for an author whose function fails on these values
 
     @property
     def symbol(self) -> str:
-        """The name as on the board: lam is λ, theta_0 is θ₀ and n_states is "n states"."""
-        return "".join(map(_spell, self.name.split("_"))).strip()
+        """The name as the reader sees it."""
+        return symbol_for(self.name)
 
     def control(self) -> Any:
         """Make the ipywidgets control."""
@@ -53,21 +54,23 @@ def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
         keys = list(given)
         if all(isinstance(key, Real) for key in keys):  # results filed by number: slide over those
             return parameter(name, keys, default)
-        # A function that starts at a name expects names, and looks the values up for itself.
-        named = isinstance(default, str) and default in keys and _find(values, default) is None
-        values, labels = keys if named else values, [str(key) for key in keys]
-        return Parameter(name, "choice", values, labels, _find(values, default) or 0)
+        # As in a loop over the dict, the function gets keys, unless it starts at one of the values.
+        labels, key, value = list(map(str, keys)), _find(keys, default), _find(values, default)
+        if key is None and value is not None:
+            return Parameter(name, "choice", values, labels, value)
+        advice = f"{name} is a key of its dict. To get the values, make one of them its default."
+        return Parameter(name, "choice", keys, labels, key or 0, advice if key is None else "")
     if len(values) == 2 and all(isinstance(value, bool | np.bool_) for value in values):
         checked = default is not NO_DEFAULT and bool(default)
         return Parameter(name, "checkbox", [False, True], ["no", "yes"], int(checked))
     start = _find(values, default)
     if all(isinstance(value, str) or callable(value) or value is None for value in values):
-        return Parameter(name, "choice", values, _labels(values), start or 0)
+        return Parameter(name, "choice", values, labels_for(values), start or 0)
     if start is None and isinstance(default, Real):
         distances: list[Any] = [abs(v - default) if isinstance(v, Real) else np.inf for v in values]
         start = int(np.argmin(distances))
     start = len(values) // 2 if start is None else start
-    return Parameter(name, "slider", values, _labels(values), start)
+    return Parameter(name, "slider", values, labels_for(values), start)
 
 
 def _values(name: str, given: Any) -> list[Any]:
@@ -111,39 +114,3 @@ def _find(values: list[Any], wanted: Any) -> int | None:
 def _plain(value: Any) -> Any:
     """Make a value safe to compare, even a ragged one."""
     return repr(value) if isinstance(value, tuple | list | dict) else value
-
-
-def _spell(word: str) -> str:
-    if word.isdigit():
-        return word.translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-    try:
-        return " " + unicodedata.lookup(f"greek small letter {word}")
-    except KeyError:
-        return " λ" if word == "lam" else f" {word}"
-
-
-def _name(value: Any) -> str:
-    if isinstance(value, functools.partial):
-        options = [*map(str, value.args), *(f"{k}={v}" for k, v in value.keywords.items())]
-        return f"{_name(value.func)}({', '.join(options)})"
-    return getattr(value, "__name__", type(value).__name__) if callable(value) else str(value)
-
-
-def _labels(values: list[Any]) -> list[str]:
-    """Write each value with the fewest digits that still tell them all apart."""
-    if all(isinstance(v, Integral) for v in values) or not all(isinstance(v, Real) for v in values):
-        names = [_name(value) for value in values]
-        if len(set(names)) < len(names) and any(map(callable, values)):  # two lambdas, say
-            return [f"{number}: {name}" for number, name in enumerate(names, start=1)]
-        return names
-    values = [float(value) for value in values]
-    # linspace can miss zero by a rounding error, which is no reason to switch to exponents.
-    first, last = values[1] - values[0], values[-1] - values[-2]
-    evenly_spaced = abs(first - last) < 1e-9 * abs(first)
-    sizes = [abs(value) for value in values if value and np.isfinite(value)] or [1]
-    kind = "e" if not evenly_spaced and max(sizes) >= 1000 * min(sizes) else "f"
-    for digits in range(1 if kind == "e" else 2, 17):
-        labels = [f"{value:z.{digits}{kind}}" for value in values]
-        if len(set(labels)) == len(set(values)):
-            break
-    return labels

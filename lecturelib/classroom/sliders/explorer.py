@@ -4,6 +4,7 @@ import html
 import inspect
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -17,6 +18,9 @@ from lecturelib.classroom.sliders.points import Point
 from lecturelib.classroom.sliders.variables import Variables
 from lecturelib.classroom.sliders.widget import Panel, asset
 from lecturelib.classroom.stills import show_still
+
+# A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
+QUICK_SECONDS = 0.25
 
 live: dict[tuple[object, str], "Explorer"] = {}
 """The sliders on show, in the order they were made."""
@@ -84,10 +88,16 @@ class Explorer:
         for point in points:
             point.check(figure, self.parameters)
 
-        self.seconds = 0.0  # what the author's function took for the last frame
+        self._function_seconds = 0.0
+        self._frame_seconds: deque[float] = deque(maxlen=3)
         notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
         self._variables = Variables(notebook, draw, figure, [p.values for p in self.parameters])
         self._frames = Frames(figure, self._call, self.shape)
+        if not all(self._frames.holds_still(point.ax) for point in points):
+            raise ValueError(
+                "drag needs axes whose scales and limits are the same in every frame. Set them "
+                "above @explore, and again after any ax.clear()."
+            )
         self.still = self._first_picture()
         self.points = []
         if points:
@@ -98,10 +108,18 @@ class Explorer:
         self._panel = Panel(self)
         self.controls, self.widget = self._panel.controls, self._panel.box
 
-    def picture(self, position: Sequence[int], ratio: float = 1) -> Image.Image:
+    @property
+    def quick(self) -> bool:
+        """Whether frames may be drawn ahead. Painting is slow at first, so its best time counts."""
+        return max(self._function_seconds, min(self._frame_seconds)) < QUICK_SECONDS
+
+    def picture(self, position: Sequence[int], ratio: float = 1, check: bool = True) -> Image.Image:
         """Draw the frame with each control at the given index, at `ratio` times the pixels."""
+        began = time.perf_counter()
         with self._variables.as_they_were():
-            return self._frames.picture(tuple(position), ratio)
+            picture = self._frames.picture(tuple(position), ratio, check)
+        self._frame_seconds.append(time.perf_counter() - began)
+        return picture
 
     def picture_in_full(self, position: Sequence[int]) -> Image.Image:
         """Draw the same frame slowly, with nothing kept from earlier ones."""
@@ -131,11 +149,15 @@ class Explorer:
         pairs = zip(self.parameters, position, strict=True)
         setting, began = {p.name: p.values[index] for p, index in pairs}, time.perf_counter()
         self.draw(**setting)
-        self.seconds = time.perf_counter() - began
+        self._function_seconds = time.perf_counter() - began
 
     def _first_picture(self) -> Image.Image:
-        with self._variables.as_they_were():
-            first, again = (self._frames.picture(self.start, check=False) for _ in range(2))
+        try:
+            first, again = (self.picture(self.start, check=False) for _ in range(2))
+        except Exception as error:
+            for advice in filter(None, (p.advice for p in self.parameters)):
+                error.add_note(advice)
+            raise
         if first != again:
             warnings.warn(
                 f"{self.name} draws two different pictures for the same values. Draw random "

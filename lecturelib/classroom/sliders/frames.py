@@ -5,28 +5,24 @@ import math
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from PIL import Image
 
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.limits import Limits
 from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.refusals import DrawingError, watching
 from lecturelib.classroom.sliders.snapshot import Snapshot, all_axes, parts
 
 Position = tuple[int, ...]
 MAX_CORNERS = 16
 MAX_SURVEYED = 32  # further frames to look at, when the data's range turns out to move
-
-
-class DrawingError(ValueError):
-    """The author's function does something that a slider cannot show truthfully."""
 
 
 class Frames:
@@ -48,9 +44,8 @@ class Frames:
                 part.get_major_ticks(), part.get_minor_ticks()
         self._snapshot = Snapshot(figure)
         if (typical := self._survey(shape)) is not None:
-            with self._drawn(typical):
-                self._limits.hold(self._snapshot.parts)
-                lay_out = self._layout.measure()
+            with self._settled(typical) as unchanged:
+                lay_out = self._layout.measure(unchanged)
             lay_out()
             figure.stale = False
 
@@ -70,34 +65,32 @@ class Frames:
         figure = self._figure
         if figure.stale:  # a later cell has drawn on it
             self._snapshot, self._painter = Snapshot(figure), Painter(figure)
-        fixed = self._snapshot.parts
-        with self._drawn(position) as find_changed:
-            self._limits.hold(fixed)
-            for ax in all_axes(figure):
-                ax.get_xlim()  # settles any autoscaling that is due
-                ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
-            unchanged = fixed - find_changed()
-            self._layout.refit(part for part in parts(figure) if part not in unchanged)
+        with self._settled(position) as unchanged:
+            self._layout.refit(unchanged)
             if ratio != 1 and not figure.images:  # figimage counts in pixels, and would shrink
                 figure.set_dpi(figure.dpi * ratio)
             yield unchanged
 
+    def holds_still(self, ax: Axes) -> bool:
+        """Tell whether `ax` had the same scales and limits in all the frames surveyed."""
+        return self._limits.hold_still(ax)
+
+    @contextmanager
+    def _settled(self, position: Position) -> Iterator[set[Artist]]:
+        """Draw a frame and set its limits. Yield the parts that it left alone."""
+        fixed = self._snapshot.parts
+        with self._drawn(position) as find_changed:
+            self._limits.hold(fixed)
+            for ax in all_axes(self._figure):
+                ax.get_xlim()  # settles any autoscaling that is due
+                ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
+            yield fixed - find_changed()
+
     @contextmanager
     def _drawn(self, position: Position) -> Iterator[Callable[[], set[Artist]]]:
-        figures, panels = plt.get_fignums(), self._figure.axes
         with self._snapshot.undoing() as find_changed:
-            try:
+            with watching(self._figure, self._snapshot.parts):
                 self._draw(position)
-            finally:
-                strays = set(plt.get_fignums()) - set(figures)
-                for number in strays:
-                    plt.close(number)
-            if strays or self._figure.axes != panels:
-                raise DrawingError(
-                    "Make figures, axes and colour bars above @explore, and draw inside it with "
-                    "ax.plot(...) rather than plt.plot(...)."
-                )
-            _check_colour_bars(self._figure, self._snapshot.parts)
             yield find_changed
 
     def _survey(self, shape: Sequence[int]) -> Position | None:
@@ -134,28 +127,3 @@ def _spread(shape: Sequence[int]) -> Iterator[Position]:
         sizes[largest] = min(sizes[largest] - 1, MAX_SURVEYED)
     steps = (np.linspace(0, n - 1, size).round() for n, size in zip(shape, sizes, strict=True))
     return itertools.product(*(step.astype(int).tolist() for step in steps))
-
-
-def _check_colour_bars(figure: Figure, fixed: set[Artist]) -> None:
-    """Refuse new colours that a bar seems to explain, but on another scale than the bar's."""
-    bars = [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]
-    new: list[Any] = [p for p in parts(figure) if p not in fixed] if bars else []
-    for part in new:
-        if not isinstance(part, ScalarMappable) and not hasattr(part, "colorizer"):
-            continue
-        values, home = part.get_array(), getattr(part, "axes", None)
-        if values is None or values.ndim == 3 or not values.size:  # the colours are given outright
-            continue
-        ranges = [
-            (bar.norm.vmin, bar.norm.vmax)
-            for bar in bars
-            if bar.cmap.name == part.get_cmap().name
-            and getattr(bar.mappable, "axes", None) in (None, home)
-        ]
-        part.autoscale_None()
-        if ranges and part.get_clim() not in ranges:
-            raise DrawingError(
-                "The colour bar shows another range than the colours drawn inside @explore. Draw "
-                "them with norm=bar.norm, where bar = fig.colorbar(...), or call "
-                "bar.update_normal(points) on what you drew, to make the bar follow."
-            )

@@ -1,6 +1,6 @@
 """Lay a figure out once, which is slow, and again only for a frame that needs other margins."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from lecturelib.classroom.sliders.snapshot import all_axes
+from lecturelib.classroom.sliders.snapshot import all_axes, parts
 
 
 class Layout:
@@ -20,45 +20,61 @@ class Layout:
         figure.set_layout_engine("none")
         self._to_beginning = self._places()
         self._lettering: Hashable = None
+        self._as_measured: dict[Artist, object] = {}
 
     def lettering(self) -> Hashable:
-        """Return what decides the margins: the scales, and the lines in each title and label."""
-        figure: Any = self._figure
-        texts = [figure.get_suptitle(), figure.get_supxlabel(), figure.get_supylabel()]
-        scales = []
-        for ax in all_axes(figure):
-            texts += [ax.get_title("left"), ax.get_title("center"), ax.get_title("right")]
-            texts += [ax.get_xlabel(), ax.get_ylabel()]
-            scales.append((ax.get_xscale(), ax.get_yscale(), ax.axison))
-        return *(len(text.splitlines()) for text in texts), *scales, len(figure.legends)
+        """Return what decides the margins: scales, shapes, and the lines in titles and labels."""
+        figure, axes = self._figure, all_axes(self._figure)
+        texts = [*self._headings(), figure.get_supxlabel(), figure.get_supylabel()]
+        texts += [label for ax in axes for label in (ax.get_xlabel(), ax.get_ylabel())]
+        scales = [(ax.get_xscale(), ax.get_yscale(), ax.get_aspect() == "auto") for ax in axes]
+        shown = [ax.axison and ax.get_visible() for ax in axes]
+        return *(len(text.splitlines()) for text in texts), *scales, *shown, len(figure.legends)
 
-    def measure(self) -> Callable[[], None]:
+    def measure(self, unchanged: set[Artist]) -> Callable[[], None]:
         """Lay out the frame that is on the figure. Return a function that does the same again."""
         self._lettering = self.lettering()
+        self._as_measured = {part: _view(part) for part in unchanged}
         self._run()
         return self._places()
 
-    def refit(self, changed: Iterable[Artist]) -> None:
+    def refit(self, unchanged: set[Artist]) -> None:
         """Lay out the frame that is on the figure, if the measured one's margins will not do."""
-        if self._engine and (
-            self.lettering() != self._lettering or any(map(self._is_cut_off, changed))
-        ):
+        if not self._engine:
+            return
+        for ax in self._figure.axes:  # its shape decides where its lettering falls
+            if ax.get_adjustable() == "box" and ax.get_axes_locator() is None:
+                ax.apply_aspect()
+        as_before = {part for part, view in self._as_measured.items() if view == _view(part)}
+        others = set(parts(self._figure)) - (as_before & unchanged)
+        if self.lettering() != self._lettering or any(map(self._is_cut_off, others)):
             self._to_beginning()
             self._run()
+
+    def _headings(self) -> list[str]:
+        sides: Any = ("left", "center", "right")
+        titles = [ax.get_title(side) for ax in all_axes(self._figure) for side in sides]
+        return [self._figure.get_suptitle(), *titles]
 
     def _run(self) -> None:
         if self._engine and self._figure.axes:
             self._engine.execute(self._figure)
 
     def _is_cut_off(self, part: Any) -> bool:
-        if not isinstance(part, Axis | Legend) or not part.get_in_layout():
+        if not isinstance(part, Axis | Legend | Text) or not part.get_in_layout():
             return False
+        page = self._figure.bbox.padded(1)
         if isinstance(part, Axis):
             shown = part.axes.axison and part.axes.name != "3d"
             box = part.get_tightbbox(for_layout_only=True) if shown else None
+        elif isinstance(part, Text):
+            box = part.get_tightbbox() if part.get_text() and part.get_visible() else None
+            if box is None or not page.overlaps(box):  # it has left with the data that it labels
+                return False
+            if part.get_text() in self._headings():  # no margin helps a title that is too wide
+                return bool(box.y1 > page.y1)
         else:
             box = part.get_tightbbox()
-        page = self._figure.bbox.padded(1)
         return box is not None and not (page.contains(*box.min) and page.contains(*box.max))
 
     def _places(self) -> Callable[[], None]:
@@ -91,6 +107,11 @@ class Layout:
                     ax.set_box_aspect(shape)
 
         return put_back
+
+
+def _view(part: Artist) -> object:
+    """Return the limits of an axis, which decide its tick labels."""
+    return tuple(part.get_view_interval()) if isinstance(part, Axis) else None
 
 
 def _subfigures(panel: Any) -> list[Any]:

@@ -18,6 +18,7 @@ class Limits:
 
     def __init__(self, axes: Sequence[Axes]) -> None:
         self._held: Views = {}
+        self._seen: dict[Axes, set[object]] = {ax: set() for ax in axes}
         self._automatic = [
             (ax, name)
             for ax in axes
@@ -29,10 +30,19 @@ class Limits:
 
     def include(self, fixed: set[Artist]) -> Views:
         """Make room for the frame that is on the figure, and return its own limits."""
-        views = {key: view for key, view, has_data in self._views(fixed) if has_data}
+        automatic = list(self._views(fixed))
+        views = {key: view for key, view, has_data in automatic if has_data}
+        held = {key[:2] for key, *_ in automatic}
+        for ax, seen in self._seen.items():
+            own = [getattr(ax, f"get_{name}lim")() for name in "xy" if (ax, name) not in held]
+            seen.add((ax.get_xscale(), ax.get_yscale(), *own))
         for key, view in views.items():
             self._held[key] = _union(view, self._held.get(key, view))
         return views
+
+    def hold_still(self, ax: Axes) -> bool:
+        """Tell whether the frames included so far all get the same scales and limits on `ax`."""
+        return len(self._seen.get(ax, ())) <= 1
 
     def hold(self, fixed: set[Artist]) -> None:
         """Set the limits, wider for this one frame if its data would not fit."""

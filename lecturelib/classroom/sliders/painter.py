@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.path import Path
-from matplotlib.transforms import Transform
+from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -30,6 +30,8 @@ STROKES = [
     *("draw_path", "draw_markers", "draw_path_collection", "draw_quad_mesh"),
     *("draw_gouraud_triangles", "draw_image", "draw_text", "draw_tex"),
 ]
+# Places between the limits. The middle alone would not do: a symmetric scale never moves it.
+PROBES = np.array([[0.93, 0.07], [0.47, 0.53], [0.21, 0.79]])
 KEPT_LAYERS = 24  # each holds two copies of the pixels that it covers
 
 
@@ -208,5 +210,6 @@ def _geometry(ax: Any) -> object:
     return (
         (ax.viewLim.bounds, ax.get_position(original=True).bounds, ax.get_axes_locator()),
         (ax.get_aspect(), ax.get_box_aspect(), ax.get_adjustable(), ax.get_anchor()),
-        ax.transData.transform(ax.viewLim.get_points().mean(axis=0)).tobytes(),
+        ax.transData.transform(PROBES @ ax.viewLim.get_points()).tobytes(),
+        [own.to_values() for own in vars(ax).values() if isinstance(own, Affine2D)],  # when polar
     )

@@ -5,6 +5,7 @@ and put back, so no list of setters has to keep up with it.
 """
 
 import gc
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from matplotlib import RcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase, RendererBase
+from matplotlib.category import UnitData
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.transforms import Affine2D, Bbox, TransformNode
 
@@ -48,6 +50,7 @@ class Snapshot:
         self._stores: dict[int, Any] = {}
         self._owners: dict[int, list[Artist]] = defaultdict(list)
         self._followers: dict[Artist, list[Artist]] = defaultdict(list)
+        self._categories: set[Any] = set()
         borders = {id(part) for part in self.parts}
         common = self._walk(figure, None, borders)
         # The axes' own transforms change with the limits, which are not any one part's state.
@@ -93,6 +96,8 @@ class Snapshot:
             for array, data in arrays:
                 if array.tobytes() != data:
                     array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
+            for names in self._categories:  # an iterator numbers them, and cannot be wound back
+                names._counter = itertools.count(len(names._mapping))
             for copies in (dicts, lists, sets, arrays):
                 copies.clear()
             if collecting:
@@ -106,6 +111,8 @@ class Snapshot:
             item, watched = waiting.pop()
             if isinstance(item, TransformNode):  # the other kinds hold only what they work out
                 watched = type(item) in (Affine2D, Bbox)
+            elif isinstance(item, UnitData):
+                self._categories.add(item)
             stores, inside = _contents(item)
             for store in stores:
                 self._stores[id(store)] = store

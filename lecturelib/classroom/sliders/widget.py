@@ -13,15 +13,13 @@ import traitlets
 from IPython.display import display
 from PIL import Image
 
-from lecturelib.classroom.source import describe_error
+from lecturelib.classroom.errors import describe_error
 
 if TYPE_CHECKING:
     from lecturelib.classroom.sliders.explorer import Explorer
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MAX_RATIO = 2
-# A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
-QUICK_SECONDS = 0.25
 
 
 @cache
@@ -54,7 +52,7 @@ class Panel:
             "shape": explorer.shape,
             "start": explorer.start,
             "points": explorer.points,
-            "quick": explorer.seconds < QUICK_SECONDS,
+            "quick": explorer.quick,
         }
         self.picture = Picture(figure=figure, first_frame=_jpeg(explorer.still))
         self.picture.on_msg(self._requested)
@@ -93,7 +91,7 @@ class Panel:
             buffers.append(_jpeg(explorer.picture(request["position"], ratio)))
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
             reply["error"] = f"Drawing failed. {describe_error(error, explorer.draw)}"
-        self.picture.send(reply | {"quick": explorer.seconds < QUICK_SECONDS}, buffers)
+        self.picture.send(reply | {"quick": explorer.quick}, buffers)
 
 
 def _jpeg(picture: Image.Image) -> bytes:
