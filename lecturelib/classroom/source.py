@@ -1,11 +1,9 @@
-"""Show source code: a whole definition, so that none is typed twice, or the line that failed."""
+"""Show the source of a definition, so that none is typed twice."""
 
 import ast
 import inspect
 import linecache
 import textwrap
-import traceback
-from types import CodeType
 from typing import Any
 
 from IPython.display import display
@@ -36,17 +34,3 @@ def show_source(definition: Any) -> None:
 def show_code(source: str) -> None:
     """Display `source` as highlighted Python."""
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
-
-
-def code_of(function: Any) -> CodeType | None:
-    """Return the code that a function runs, also under a decorator or `np.vectorize`."""
-    return getattr(inspect.unwrap(getattr(function, "pyfunc", function)), "__code__", None)
-
-
-def describe_error(error: BaseException, function: Any) -> str:
-    """Name an error, with the last line that it passed in the cell that defines `function`."""
-    code, place = code_of(function), ""
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if code and frame.f_code.co_filename == code.co_filename:
-            place = f"\n  at line {number}: {linecache.getline(code.co_filename, number).strip()}"
-    return f"{type(error).__name__}: {error}{place}"

@@ -17,7 +17,10 @@ from math import sqrt
 from lecturelib.classroom.exercises import exercise, finding
 
 SECRET_CASES = [(2,), (3,)]
-HALF = 0.5
+SHARES = {}
+SHARES["half"] = 0.25
+SHARES.update(half=2 * SHARES["half"])
+HALF = SHARES["half"]
 x = "shares its name with a parameter"
 
 

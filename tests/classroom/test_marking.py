@@ -127,6 +127,17 @@ def test_an_endless_loop_is_stopped(answer, monkeypatch):
     assert sys.gettrace() is tracer
 
 
+def test_a_loop_that_never_leaves_its_line_is_stopped(monkeypatch):
+    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
+    exec("def spin(x):\n    while True: pass", cell := {})
+    assert "Does a loop never end?" in centred.verdict(cell["spin"])
+
+
+def test_a_reference_answer_may_return_an_iterator():
+    pairs = exercise(hint="", cases=[("ab",)])(lambda word: enumerate(word))
+    assert pairs.verdict(lambda word: [(0, "a"), (1, "b")]).startswith("Right")
+
+
 def test_a_wrong_shape_is_named():
     assert "The shape should be (2,), and yours is (2, 2)." in centred.verdict(
         lambda x: x[:, None] - x
@@ -144,6 +155,8 @@ def test_a_wrong_shape_is_named():
         (1.0, True, ["1", None]),
         ({"a": 1 / 3, "b": "x"}, {"b": "x", "a": 0.33333}, [{"a": 1 / 3}, {"a": 1, "b": "x"}]),
         (["age", "bmi"], pd.Index(["age", "bmi"]), [["bmi", "age"], "age"]),
+        (pd.Series({"a": 1, "b": 2}), [1, 2], [pd.Series({"b": 1, "a": 2})]),
+        (pd.DataFrame({"a": [1], "b": [2]}), [[1, 2]], [pd.DataFrame({"b": [1], "a": [2]})]),
         ({1, 2}, frozenset([2, 1]), [{1}, np.array([1, 3])]),
         ([[1.0], [1.0, 2.0]], (np.ones(1), np.array([1, 2])), [[[1], [1, 3]]]),
         ([np.nan, np.inf, 1.0], [np.nan, np.inf, 1], [[np.nan, np.inf, 2], [np.nan] * 3]),

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from IPython.core.getipython import get_ipython
 
+from lecturelib.classroom.errors import code_of
 from lecturelib.classroom.exercises.marking import Exercise, Finding, Function, Question
 from lecturelib.classroom.exercises.sheets import find, sheets, solution
-from lecturelib.classroom.source import code_of, show_code
+from lecturelib.classroom.source import show_code
 
 Kind = TypeVar("Kind", bound=Question)
 

@@ -6,6 +6,7 @@ from numbers import Number
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 
@@ -27,6 +28,8 @@ class Tolerance:
                 and actual.keys() == expected.keys()
                 and all(self.agree(actual[key], value) for key, value in expected.items())
             )
+        if _labels_shuffled(actual, expected):
+            return False
         got, wanted = _numbers(actual), _numbers(expected)
         if wanted is not None and not isinstance(expected, tuple):
             return got is not None and self._close(np.squeeze(got), np.squeeze(wanted))
@@ -73,6 +76,15 @@ def shown(value: Any) -> str:
         text = np.array2string(np.asarray(value), precision=6, threshold=60, separator=", ")
         return text if np.ndim(value) < 2 else "\n    " + text.replace("\n", "\n    ")
     return getattr(value, "__name__", None) or repr(value)
+
+
+def _labels_shuffled(actual: Any, expected: Any) -> bool:
+    """Tell whether two tables put the same names on different rows or columns."""
+    if not all(isinstance(table, pd.Series | pd.DataFrame) for table in (actual, expected)):
+        return False
+    pairs = zip(actual.axes, expected.axes, strict=False)
+    names = ([[name for name in axis if isinstance(name, str)] for axis in pair] for pair in pairs)
+    return any(mine != theirs and sorted(mine) == sorted(theirs) for mine, theirs in names)
 
 
 def _numbers(value: Any) -> NDArray[Any] | None:

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
+from lecturelib.classroom.errors import code_of, describe_error
 from lecturelib.classroom.exercises.comparing import Tolerance, shape_clash, shown
-from lecturelib.classroom.exercises.running import outcomes
-from lecturelib.classroom.source import code_of, describe_error
+from lecturelib.classroom.exercises.running import collected, outcomes
 
 Function = Callable[..., Any]
 Cases = Sequence[tuple[Any, ...]]
@@ -58,7 +58,7 @@ class Exercise(Question):
         if all(isinstance(result, NotImplementedError) for result in results):
             return f"Unanswered. {_next_step(name, attempt, results[0])}"
         for case, actual in zip(self.cases, results, strict=True):
-            expected = self.answer(*copy.deepcopy(case))
+            expected = collected(self.answer(*copy.deepcopy(case)))
             if not self.tolerance.agree(actual, expected):
                 names = inspect.signature(self.answer).parameters
                 rows = [*zip(names, case, strict=False), ("expected", expected)]

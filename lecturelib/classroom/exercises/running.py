@@ -1,12 +1,14 @@
 """Run a student's function against the clock, so that an endless loop cannot stop Run All."""
 
 import copy
+import dis
 import sys
 import sysconfig
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 TIME_LIMIT = 10  # seconds for all the cases of one check
@@ -29,8 +31,7 @@ class _Clock:
         tracer, self._running = sys.gettrace(), True
         try:
             sys.settrace(self._watch)
-            result = function(*arguments)
-            return list(result) if isinstance(result, Iterator) else result
+            return collected(function(*arguments))
         except _TimeUp as error:
             self._running = False
             message = f"still running after {TIME_LIMIT} s. Does a loop never end?"
@@ -41,10 +42,14 @@ class _Clock:
             self._running = False
             sys.settrace(tracer)
 
-    def _watch(self, frame: FrameType, *_: object) -> Any:
+    def _watch(self, frame: FrameType, event: str, _: object) -> Any:
         if time.monotonic() > self._deadline:
             raise self._time_up(frame)
-        return None if frame.f_code.co_filename.startswith(LIBRARIES) else self._watch
+        if frame.f_code.co_filename.startswith(LIBRARIES):
+            return None
+        if event == "call" and _jumps_on_the_spot(frame.f_code):
+            frame.f_trace, frame.f_trace_opcodes = self._watch, True
+        return self._watch
 
     def _time_up(self, frame: FrameType) -> _TimeUp:
         # Raising switches tracing off. If a bare `except:` drops the error, switch it on again.
@@ -56,6 +61,18 @@ class _Clock:
         if self._running:
             frame.f_trace = self._watch
             sys.settrace(self._watch)
+
+
+@lru_cache
+def _jumps_on_the_spot(code: CodeType) -> bool:
+    """Find a loop such as `while True: pass`, which never starts a new line."""
+    steps = dis.get_instructions(code)
+    return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in steps)
+
+
+def collected(result: Any) -> Any:
+    """Run a generator or other iterator to its end, so that its items can be compared."""
+    return list(result) if isinstance(result, Iterator) else result
 
 
 def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:

@@ -60,7 +60,22 @@ def _piece(node: ast.stmt, lines: list[str]) -> tuple[str, set[str], set[str]]:
     code = "\n".join(others + lines[node.lineno - 1 : node.end_lineno])
     module = symtable.symtable(code, "sheet", "exec")
     binds = {symbol.get_name() for symbol in module.get_symbols() if symbol.is_local()}
-    return code, binds, set(_globals_read(module))
+    return code, binds | set(_changed_in_place(node)), set(_globals_read(module))
+
+
+def _changed_in_place(node: ast.AST) -> Iterator[str]:
+    """Name what a statement such as `TABLE["a"] = 2` or `DATA.sort()` may change."""
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return
+    called = node.value if isinstance(node, ast.Expr) else None
+    target = called.func if isinstance(called, ast.Call) else node
+    if target is not node or isinstance(getattr(node, "ctx", None), ast.Store):
+        while isinstance(target, ast.Attribute | ast.Subscript):
+            target = target.value
+        if isinstance(target, ast.Name):
+            yield target.id
+    for child in ast.iter_child_nodes(node):
+        yield from _changed_in_place(child)
 
 
 def _globals_read(scope: symtable.SymbolTable) -> Iterator[str]:
