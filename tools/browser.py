@@ -105,7 +105,7 @@ class Lab:
         script = "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => {})"
         self.page.evaluate(script, [name, arguments])
 
-    def open(self, name: str, kernel: bool = True) -> None:
+    def open(self, name: str) -> None:
         """Close the notebook on show and stop its kernel, then open the notebook `name`."""
         self.page.evaluate(
             f"""async () => {{
@@ -116,12 +116,10 @@ class Lab:
                 notebook.dispose();
             }}"""
         )
-        preference = {"shouldStart": kernel, "canStart": kernel}
-        self.command("docmanager:open", path=name, kernelPreference=preference)
+        self.command("docmanager:open", path=name)
         self.page.wait_for_function(f"{NOTEBOOK}?.context?.isReady")
-        if kernel:
-            status = f"{NOTEBOOK}.sessionContext.session?.kernel?.status"
-            self.page.wait_for_function(f"{status} === 'idle'")
+        status = f"{NOTEBOOK}.sessionContext.session?.kernel?.status"
+        self.page.wait_for_function(f"{status} === 'idle'")
 
     def run_all(self) -> None:
         """Run every cell, and wait for the last."""

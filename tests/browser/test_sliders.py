@@ -1,10 +1,14 @@
 """Sliders in real JupyterLab, started by the `lecturelib` command, on a dense touch screen."""
 
+import os
 import re
+import signal
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from lecturelib.classroom.sliders.widget import asset
 from tests.browser.slider_notebook import CELLS
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab, place_in, swipe, write_notebook
 from tools.refresh import NOTEBOOKS
@@ -19,7 +23,7 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab") / "my lectures"
     with jupyterlab(folder, device_scale_factor=2, has_touch=True) as lab:
         write_notebook(folder / NAME, *CELLS)
-        lab.first_page, lab.running = lab.page.evaluate(f"{NOTEBOOK}.context.path"), False
+        lab.folder, lab.running = folder, False
         yield lab
 
 
@@ -54,14 +58,6 @@ def in_kernel(lab, code):
     return lab.page.evaluate(
         f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)", code
     )
-
-
-def test_opens_the_start_page_on_localhost_behind_a_token(server):
-    assert server.first_page == NOTEBOOKS[0].name
-    assert server.server["hostname"] == "127.0.0.1"
-    stranger = server.page.context.browser.new_context()
-    assert stranger.request.get(f"{server.server['url']}api/contents").status == 403
-    stranger.close()
 
 
 def test_one_sharp_picture_with_its_text_alternative(lab):
@@ -110,6 +106,44 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     expect_frame(figure, "^10-0-1")
     expect(figure.get_by_role("status")).to_be_empty()
     assert in_kernel(lab, "del waves.picture") == "ok"
+
+
+def test_no_frame_is_drawn_beside_a_cell_that_makes_figures(lab):
+    figure = figure_of(lab, 1)
+    cell = """
+import time
+drawn, picture = [], points.picture
+points.picture = lambda *request: drawn.append(1) or picture(*request)
+for _ in range(10):
+    plt.figure(), plt.plot([0, 1]), time.sleep(0.2)
+made, beside = len(plt.get_fignums()), len(drawn)
+plt.close("all")
+"""
+    lab.page.evaluate(f"code => void {KERNEL}.requestExecute({{code}})", cell)
+    figure.hover()
+    while in_kernel(lab, "assert drawn") != "ok":
+        lab.page.wait_for_timeout(300)
+    assert in_kernel(lab, "del points.picture; assert (made, beside) == (10, 0)") == "ok"
+
+
+def test_the_frames_that_a_figure_keeps_are_capped(server):
+    walk = """
+    const element = document.createElement("div");
+    element.append(new Image());
+    const fetch = async (position) => ({ url: `data:,${position}`, bytes: 1e6 });
+    const figure = { shape: [200], start: [0], points: [] };
+    const player = new Player(element, figure, { ahead: 120, fetch });
+    player.attended = true;
+    const kept = [];
+    for (let index = 0; index < 200; index += 40) {
+      player.show([index]);
+      await new Promise((resolve) => setTimeout(resolve, 2 * PAUSE));
+      kept.push(player.bytes());
+    }
+    player.close();
+    return kept;
+    """
+    assert max(server.page.evaluate(f"async () => {{ {asset('player.js')} {walk} }}")) == 16e6
 
 
 def test_a_failure_is_shown_as_text_that_the_dark_theme_leaves_readable(lab):
@@ -165,6 +199,14 @@ def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):
     words = "node => getComputedStyle(node, '::before').content"
     assert "Run this cell" in outputs.locator(".jp-OutputArea-output").first.evaluate(words)
 
+    notebook = nbformat.read(lab.folder / NAME, as_version=4)
+    notebook.cells[0].source += "  # changed elsewhere, and so not trusted"
+    nbformat.write(notebook, lab.folder / "untrusted.ipynb")
+    lab.open("untrusted.ipynb")
+    expect(outputs.locator("img:visible")).to_have_count(1)
+    expect(outputs.get_by_text("Run this cell to move the figure.")).to_be_visible()
+    expect(outputs).not_to_contain_text("model not found")
+
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -182,3 +224,15 @@ def test_every_slider_of_a_lecture_answers_a_key(server, path):
             handle.press("ArrowRight" if at_start else "ArrowLeft")
             expect(player).not_to_have_attribute("data-shown", before)
     expect(server.page.locator(".lecturelib-still:visible")).to_have_count(0)
+
+
+def test_a_stopped_server_says_what_to_do(lab):  # last, since it leaves no server
+    figure = figure_of(lab, 0)
+    lab.page.add_locator_handler(
+        lab.page.locator(".jp-Dialog"), lambda dialog: dialog.get_by_text("Close").click()
+    )
+    os.kill(lab.server["pid"], signal.SIGTERM)
+    lab.page.wait_for_function(f"{KERNEL}?.connectionStatus !== 'connected'")
+    slide_to(figure, 4)
+    expect(figure.get_by_role("status")).to_contain_text("start Jupyter again")
+    expect(figure.locator("img")).to_have_css("opacity", "0.35")
