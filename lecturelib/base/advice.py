@@ -14,7 +14,8 @@ NUMBERS = (Real, Decimal, np.bool_)
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE_OR_TIME = re.compile(
     r"\d{1,2}([./-])\d{1,2}\1\d{2,4}\b"  # 31.12.2020, 12/31/20
-    r"|\d{4}[./-](\d{1,2}(?!\d)|[QW]\d)|\d{1,2}/\d{4}$"  # 2020-12-31, 2020-Q4, 12/2020
+    r"|\d{4}\.\d{1,2}\.\d"  # 2020.12.31, but not 1234.5 kg
+    r"|\d{4}[/-](\d{1,2}(?!\d)|[QW]\d)|\d{1,2}/\d{4}$"  # 2020-12-31, 2020-Q4, 12/2020
     rf"|\d{{1,2}}:\d\d|(\d+[ .-]+)?{MONTH}[ .,-]+\d",  # 23:59, 31 Dec 2020, Dec 31
     re.IGNORECASE,
 )
@@ -85,7 +86,8 @@ def _mend_for_text(text: str, name: str) -> str:
         return 'Its minus sign is typographic: use pd.to_numeric(column.str.replace("−", "-")).'
     if _reads_as_number(re.sub(r"[.,'\s]", "", text)):
         return (
-            'Name its marks when you read the file: pd.read_csv(file, decimal=",", thousands=...).'
+            'Name its marks when you read the file: pd.read_csv(file, thousands=",") for 1,234.5, '
+            'or decimal="," and thousands="." for 1.234,5.'
         )
     if re.search(r"(^|[\s$€£<>])-?\d", text):
         return (
