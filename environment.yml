@@ -24,7 +24,7 @@ dependencies:
   - nbclient>=0.10
   - polars>=1.20
   - pytest>=8.3
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.8
   - pyyaml>=6.0.2
   - statsmodels>=0.14.4
   - pip

@@ -1,7 +1,6 @@
 """Self-checks for the deblurring project. The references call libraries: your own code may not."""
 
-from pathlib import Path
-from runpy import run_path
+from functools import partial
 
 import numpy as np
 from scipy.fft import dct, dctn, idctn
@@ -11,14 +10,14 @@ from sklearn.metrics import root_mean_squared_error
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 
-from lecturelib.classroom import exercise
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import deblurring_variant, mri_slice
 
 DOWN = np.array([[0.7, 0.3, 0.0], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]])
 ACROSS = np.array([[0.8, 0.2], [0.4, 0.6]])
 SMALL = np.array([[9.0, 2.0], [4.0, 7.0], [1.0, 5.0]])
 PATCH = np.array([[9.0, 7.0, 2.0, 1.0], [8.0, 9.0, 4.0, 0.0], [3.0, 6.0, 5.0, 2.0]])
-milestone = run_path(str(Path(__file__).with_name("milestones.py")))["milestone"]
+milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
 
 
 def error(picture):

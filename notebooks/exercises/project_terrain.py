@@ -1,7 +1,6 @@
 """Self-checks for the terrain project. The references call libraries: your own code may not."""
 
-from pathlib import Path
-from runpy import run_path
+from functools import partial
 
 import numpy as np
 from sklearn.kernel_ridge import KernelRidge
@@ -11,14 +10,14 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.preprocessing import scale
 
 import lecturelib as ll
-from lecturelib.classroom import exercise
+from lecturelib.classroom import exercise, finding
 from lecturelib.datasets import terrain_variant
 
 DESIGN = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [2.0, 2.0], [-1.0, 1.0], [4.0, 0.0]])
 TARGETS = np.array([3.0, 1.0, 2.0, 5.0, -1.0, 7.0])
 NEW_ROWS = np.array([[0.0, 0.0], [1.0, 3.0], [5.0, -2.0]])
 STEEP = ll.polynomial_features(np.linspace(0, 1, 14), 12)  # too ill-conditioned for XᵀX
-milestone = run_path(str(Path(__file__).with_name("milestones.py")))["milestone"]
+milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
 
 
 def mean_learner(X, y, X_new):

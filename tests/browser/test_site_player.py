@@ -15,7 +15,7 @@ from tools.site.frames import export
 expect.set_options(timeout=PATIENCE)
 HEAD = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <link rel="stylesheet" href="player.css"><link rel="stylesheet" href="sliders.css">"""
-SCRIPTS = """<script src="player.js"></script><script src="sliders.js"></script>"""
+SCRIPTS = "".join(f'<script src="{name}.js"></script>' for name in ("grips", "player", "sliders"))
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,11 @@ def folder(tmp_path_factory):
         sliders.live.popitem()[1].close()
     space = '<div style="height: 200vh"></div>'
     (folder / "index.html").write_text(HEAD + "".join(figures) + space + SCRIPTS, encoding="utf-8")
-    for pattern in ("lecturelib/classroom/sliders/player.*", "tools/site/static/sliders.*"):
+    for pattern in (
+        "lecturelib/*/sliders/*.js",
+        "lecturelib/*/sliders/*.css",
+        "tools/site/static/sliders.*",
+    ):
         for file in ROOT.glob(pattern):
             shutil.copy(file, folder)
     return folder

@@ -143,7 +143,8 @@ def test_the_frames_that_a_figure_keeps_are_capped(server):
     player.close();
     return kept;
     """
-    assert max(server.page.evaluate(f"async () => {{ {asset('player.js')} {walk} }}")) == 16e6
+    script = asset("grips.js") + asset("player.js") + walk
+    assert max(server.page.evaluate(f"async () => {{ {script} }}")) == 16e6
 
 
 def test_a_failure_is_shown_as_text_that_the_dark_theme_leaves_readable(lab):

@@ -203,3 +203,11 @@ def test_a_finding_is_marked_without_giving_it_away():
     assert root.verdict(4, 2) == "Wrong: root is not 4.\nLikely mistake: That is the square."
     for value in ((1, 41), "1.41", []):
         assert "should be one number" in root.verdict(value, 2)
+
+
+def test_a_strict_finding_accepts_its_number_as_printed_and_no_near_miss():
+    strict = finding(hint="", tolerance=1e-6)(root.answer)
+    assert [strict.verdict(value, 2)[:5] for value in (1.41, 1.414, 1.4142)] == ["Right"] * 3
+    assert strict.verdict(1.41423, 2) == "Wrong: root is not 1.41423."
+    assert "Give three significant figures" in strict.verdict(1.4, 2)
+    assert strict.verdict(1.41) == 'Not checked: call check.number("root", value, number).'

@@ -42,8 +42,8 @@ def slider(draw, **choices):
 @pytest.mark.parametrize(
     ("name", "values", "label"),
     [
-        ("lam", np.logspace(-5, -1, 5), "λ = 1.0e-03"),
-        ("lam", [0, 1e-6, 1], "λ = 1.0e-06"),
+        ("lam", np.logspace(-5, -1, 5), "λ = 0.001"),
+        ("lam", [0, 1e-6, 1], "λ = 1e-06"),
         ("theta_0", np.linspace(-0.3, 0.3, 7), "θ₀ = 0.00"),
         ("theta_1", np.arange(-0.3, 0.31, 0.1), "θ₁ = 0.00"),
         ("eta", [0.001, 0.002, 0.003], "η = 0.002"),
@@ -65,7 +65,7 @@ def test_starts_at_the_value_nearest_the_default():
     def marker(lam=1.1e-6):
         ax.axvline(lam)
 
-    assert marker.controls[0].value == "= 1.0e-06"
+    assert marker.controls[0].value == "= 1e-06"
 
 
 @pytest.mark.parametrize(

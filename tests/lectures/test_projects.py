@@ -1,5 +1,6 @@
 """The projects as students get them, their variants, and the worked solutions."""
 
+import dataclasses
 import itertools
 import re
 
@@ -96,14 +97,13 @@ def test_a_number_typed_as_printed_is_right_and_its_neighbours_are_wrong(path):
     for finding in questions(path).values():
         if isinstance(finding, Finding):
             number = finding("Emmy Noether")
+            once = dataclasses.replace(finding, answer=lambda number=number: number, mistakes={})
             for figures in range(3, 8):
-                assert finding.tolerance.agree(float(f"{number:.{figures}g}"), number)
+                assert once.verdict(float(f"{number:.{figures}g}")).startswith("Right")
             digits, exponent = f"{number:.2e}".split("e")
             for step in -0.01, 0.01:
-                assert not finding.tolerance.agree(
-                    float(f"{float(digits) + step:.2f}e{exponent}"), number
-                )
-            assert finding.verdict(float(f"{number:.3g}"), "Emmy Noether").startswith("Right")
+                neighbour = float(f"{float(digits) + step:.2f}e{exponent}")
+                assert once.verdict(neighbour).startswith("Wrong")
 
 
 def test_ridge_by_the_normal_equations_fails_as_the_terrain_project_says():

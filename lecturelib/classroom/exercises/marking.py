@@ -80,10 +80,16 @@ class Finding(Question):
         entries = np.asarray(value, dtype=object).ravel()
         if len(entries) != 1 or not isinstance(entries[0], Real | Decimal):
             return f"Wrong: {name} should be one number, such as 1.5, but is {shown(value)}."
-        number = float(entries[0])
-        if self.tolerance.agree(number, self.answer(*given)):
+        needed = inspect.signature(self.answer).parameters
+        if len(given) < sum(parameter.default is parameter.empty for parameter in needed.values()):
+            return f'Not checked: call check.number("{name}", value, {", ".join(needed)}).'
+        number, expected = float(entries[0]), self.answer(*given)
+        two_figures, *as_printed = (float(f"{expected:.{figures}g}") for figures in range(2, 7))
+        if self.tolerance.agree(number, expected) or number in as_printed:
             return f"Right: {name} agrees with the reference answer."
-        wrong = f"Wrong: {name} is not {number:.4g}."
+        wrong = f"Wrong: {name} is not {number:.7g}."
+        if number == two_figures:
+            return f"{wrong}\nLikely mistake: Rounded too far. Give three significant figures."
         return "\n".join([wrong, *self._likely_mistake([number], [given])])
 
 
@@ -102,8 +108,9 @@ def finding(
 ) -> Callable[[Function], Finding]:
     """Decorate a function that computes the number which an investigation asks for.
 
-    An answer agrees within `tolerance` of that number, plus `margin`. If the function takes
-    arguments, `cases` holds examples of them for the tests.
+    An answer agrees within `tolerance` of that number, plus `margin`, or if it is that number
+    rounded to three or more figures. If the function takes arguments, `cases` holds examples of
+    them for the tests.
     """
     return lambda answer: Finding(answer, hint, cases, Tolerance(tolerance, margin))
 

@@ -1,32 +1,17 @@
-// Shows the frame for a position of the controls, fetches others ahead, and lets a point be dragged.
-// The notebook and the site both use it. It is a plain script, since a page that is opened from
-// a disk cannot import a module.
+// Shows the frame for a position of the controls, and fetches others ahead.
+// The notebook and the site both use it, with grips.js. It is a plain script, since a page
+// that is opened from a disk cannot import a module.
 
 const STALE_AFTER = 300; // milliseconds for which an old picture may stand unmarked
 const PAUSE = 150; // milliseconds of rest before fetching ahead
 const LONGEST_RETRY = 8000; // milliseconds
 const MAX_BYTES = 16e6; // of frames kept for one figure
 const DECODED = 8; // frames kept ready to paint, at up to 6 MB each
-const SLOP = 8; // pixels that a finger moves before its direction is known
 
 const keyOf = (position) => position.join("-");
 
 function addChild(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));
-}
-
-// Calls `sideways` once a finger moves across rather than down the page, or `tap` if it never moves.
-function watchFinger(down, { sideways, tap }) {
-  const scroll = () => {};
-  const watching = new AbortController();
-  const on = (type, listener) => addEventListener(type, listener, { signal: watching.signal });
-  const end = (outcome) => (event) => (watching.abort(), outcome(event));
-  on("pointermove", (event) => {
-    const [across, along] = [event.clientX - down.clientX, event.clientY - down.clientY].map(Math.abs);
-    if (Math.max(across, along) > SLOP) end(across > along ? sideways : scroll)(event);
-  });
-  on("pointerup", end(tap));
-  on("pointercancel", end(scroll));
 }
 
 class Player {
@@ -49,7 +34,7 @@ class Player {
     this.failures = 0;
     this.timers = {};
     element.style.aspectRatio = ["width", "height"].map((side) => this.image.getAttribute(side)).join("/");
-    this.grips = figure.points.map((point) => this.addGrip(point));
+    this.grips = new Grips(element, figure, source.move);
     this.note = addChild(element, "lecturelib-note");
     this.note.setAttribute("role", "status");
   }
@@ -78,7 +63,7 @@ class Player {
       this.cancel("retry");
     }
     this.position = position;
-    this.placeGrips();
+    this.grips.place(position);
     const frame = this.frames.get(keyOf(position));
     if (frame) this.paint(keyOf(position), frame);
     this.mark();
@@ -239,77 +224,6 @@ class Player {
   forget(key) {
     URL.revokeObjectURL(this.frames.get(key)?.url);
     this.frames.delete(key);
-  }
-
-  // Dragging. Places and boxes are fractions of the picture, from its top left.
-
-  addGrip(point) {
-    const field = addChild(this.element, "lecturelib-field");
-    const [left, top, width, height] = point.box.map((fraction) => `${100 * fraction}%`);
-    Object.assign(field.style, { left, top, width, height });
-    this.element.prepend(field); // beneath every grip
-    const grip = addChild(this.element, "lecturelib-grip");
-    grip.addEventListener("pointerdown", (event) => this.drag(event));
-    field.addEventListener("pointerdown", (event) => {
-      if (event.pointerType !== "touch") return this.drag(event);
-      watchFinger(event, {
-        sideways: (moved) => this.drag(moved, this.nearestPoint(event)),
-        tap: () => this.moveTo(this.nearestPoint(event), event),
-      });
-    });
-    return grip;
-  }
-
-  placeOf({ controls, places }) {
-    return controls.map((control, axis) => places[axis][this.position[control]]);
-  }
-
-  placeGrips() {
-    this.figure.points.forEach((point, number) => {
-      const [left, top] = this.placeOf(point).map((at) => `${100 * Math.min(Math.max(at, 0), 1)}%`);
-      Object.assign(this.grips[number].style, { left, top });
-    });
-  }
-
-  pointer({ clientX, clientY }) {
-    const { left, top, width, height } = this.image.getBoundingClientRect();
-    return [(clientX - left) / width, (clientY - top) / height];
-  }
-
-  // Of the points on the axes that were pressed, if any were.
-  nearestPoint(event) {
-    const [x, y] = this.pointer(event);
-    const inside = ({ box: [left, top, width, height] }) =>
-      x >= left && x <= left + width && y >= top && y <= top + height;
-    const distance = (point) => {
-      const [left, top] = this.placeOf(point);
-      return Math.hypot((left - x) * this.image.width, (top - y) * this.image.height);
-    };
-    const here = this.figure.points.filter(inside);
-    return [...(here.length ? here : this.figure.points)].sort((a, b) => distance(a) - distance(b))[0];
-  }
-
-  drag(event, point = this.nearestPoint(event)) {
-    if (event.button > 0) return;
-    event.preventDefault();
-    const dragging = new AbortController();
-    const on = (type, listener) =>
-      this.element.addEventListener(type, listener, { signal: dragging.signal });
-    this.element.setPointerCapture(event.pointerId);
-    this.element.classList.add("is-dragging");
-    on("pointermove", (moved) => moved.pointerId === event.pointerId && this.moveTo(point, moved));
-    for (const type of ["pointerup", "pointercancel"]) {
-      on(type, () => (dragging.abort(), this.element.classList.remove("is-dragging")));
-    }
-    this.moveTo(point, event);
-  }
-
-  moveTo({ controls, places }, event) {
-    this.pointer(event).forEach((at, axis) => {
-      const distances = places[axis].map((place) => Math.abs(place - at));
-      const index = distances.indexOf(Math.min(...distances));
-      if (index !== this.position[controls[axis]]) this.source.move(controls[axis], index);
-    });
   }
 
   // Timers, by name

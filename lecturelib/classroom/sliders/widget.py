@@ -31,7 +31,7 @@ def asset(name: str) -> str:
 class Picture(anywidget.AnyWidget):
     """The browser's side of this is widget.js."""
 
-    _esm = asset("player.js") + asset("widget.js")
+    _esm = asset("grips.js") + asset("player.js") + asset("widget.js")
     _css = asset("player.css") + asset("widget.css")
     figure = traitlets.Dict().tag(sync=True)
     first_frame = traitlets.Bytes().tag(sync=True)

@@ -25,9 +25,12 @@ def labels_for(values: list[Any]) -> list[str]:
     first, last = values[1] - values[0], values[-1] - values[-2]
     evenly_spaced = abs(first - last) < 1e-9 * abs(first)
     sizes = [abs(value) for value in values if value and np.isfinite(value)] or [1]
-    kind = "e" if not evenly_spaced and max(sizes) >= 1000 * min(sizes) else "f"
-    for digits in range(1 if kind == "e" else 2, 17):
-        labels = [f"{value:z.{digits}{kind}}" for value in values]
+    spans_decades = not evenly_spaced and max(sizes) >= 1000 * min(sizes)
+    for digits in range(2, 17):
+        if spans_decades:  # significant figures, with an exponent only where it saves room
+            labels = [f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}" for value in values]
+        else:
+            labels = [f"{value:z.{digits}f}" for value in values]
         if len(set(labels)) == len(set(values)):
             break
     return labels
