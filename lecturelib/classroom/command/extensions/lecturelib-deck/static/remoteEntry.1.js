@@ -5,12 +5,12 @@
   const CLICKER_KEYS = { PageDown: 1, PageUp: -1 };
   const OTHER_KEYS = { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity };
   const CONTROLS = "input, textarea, select, button, summary, [contenteditable], [role=slider]";
-  // An audience needs neither the grey behind the notebook nor the marks of the active cell,
+  // An audience needs neither the grey behind the notebook nor the marks of cells and folds,
   // and should not see a formula broken across two lines.
   const STYLE = `<style>
     body[data-jp-deck-mode="presenting"] #main { background: var(--jp-layout-color0) }
     .jp-Deck .jp-Notebook.jp-mod-commandMode .jp-Cell { box-shadow: none !important }
-    .jp-Deck .jp-Cell:not(:hover) .jp-Collapser { opacity: 0 }
+    .jp-Deck .jp-Cell:not(:hover) :is(.jp-Collapser, .jp-InputPlaceholder) { opacity: 0 }
     .jp-Deck mjx-container:not([display]) { white-space: nowrap }
   </style>`;
 
