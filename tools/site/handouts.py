@@ -12,10 +12,12 @@ from pypdf import PdfReader, PdfWriter
 from tools.browser import browser_page
 
 WHOLE_COURSE = "lecturelib.pdf"
+PRINTED_WIDTH = 660  # pixels between the margins of A4, to which wide.js fits the formulas
 # A link would otherwise point into the folder in which the site was built.
 PREPARE = """async ([folder, address]) => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
+    document.querySelectorAll(WIDE).forEach(mark);
     for (const image of document.querySelectorAll("article img")) {
         image.loading = "eager";
         await image.decode();
@@ -38,6 +40,7 @@ def print_handouts(site: Path, notebooks: Sequence[Path], address: str | None) -
     folder.mkdir(exist_ok=True)
     with browser_page() as page:
         page.emulate_media(media="print")
+        page.set_viewport_size({"width": PRINTED_WIDTH, "height": 1000})
         for name in notebooks:
             page.goto((folder.parent / "notebooks" / name.with_suffix(".html")).as_uri())
             title = page.evaluate(PREPARE, [f"{folder.parent.as_uri()}/", address])

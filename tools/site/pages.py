@@ -14,7 +14,7 @@ from tools.refresh import ROOT
 
 ASKED = re.compile(r'^check(?:\.number)?\(\s*"?(\w+)', re.M)
 ABOUT_CHECK = re.compile(r"^(Replace each `raise` line[^.]*\.\s*|.*`check\.hint\(.*\n?)", re.M)
-DEFINED_TERM = re.compile(r"\*\*([A-Za-z][\w '’–-]+\w)\*\*(?![.:])")
+DEFINED_TERM = re.compile(r"\*\*([A-Za-z][\w '’–-]+\w)\*\*")
 
 
 def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
