@@ -185,7 +185,7 @@ def test_handouts_have_page_numbers_that_run_through_the_course(site):
     assert len(book.pages) == 1 + sum(len(part.pages) for part in parts)
     assert len(book.outline) == len(parts)
     for pdf in (book, *parts):
-        assert str(len(pdf.pages)) in pdf.pages[-1].extract_text().split()
+        assert pdf.pages[-1].extract_text().startswith(str(len(pdf.pages)))
         links = [note.get_object() for page in pdf.pages for note in page.get("/Annots", [])]
         assert not any(link.get("/A", {}).get("/URI", "").startswith("file:") for link in links)
 
