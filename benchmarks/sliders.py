@@ -15,7 +15,7 @@ from benchmarks.harness import flag, print_header, print_row
 from tools.browser import NOTEBOOK, Lab, jupyterlab, place_in, write_notebook
 from tools.refresh import NOTEBOOKS
 
-MOVES = 5
+MOVES = 9
 FLOOR = 15  # times as fast as `interact`, once a slider has had the focus for two seconds
 DRAG_SECONDS = 0.8
 BASELINE = """

@@ -2,6 +2,7 @@
 
 const AHEAD = 120;
 const PATIENCE = 3000; // milliseconds before the reader is told why a frame is late
+const REST = 400; // milliseconds after its last move at which a control tells the kernel
 const GONE = "Python has restarted or stopped. Run the cells above, and then this one.";
 const BUSY = "Python is busy. The picture will follow when it has finished.";
 const SILENT =
@@ -40,6 +41,16 @@ function describeSliders(nodes, controls) {
   });
 }
 
+// A control tells the kernel of every step, and the answers would hold up the picture.
+function reportAtRest(control) {
+  let timer;
+  control.save_changes = (...callbacks) => {
+    const report = () => Object.getPrototypeOf(control).save_changes.apply(control, callbacks);
+    clearTimeout(timer);
+    timer = setTimeout(report, REST);
+  };
+}
+
 async function render({ model, el }) {
   const figure = model.get("figure");
   const manager = model.widget_manager;
@@ -74,10 +85,7 @@ async function render({ model, el }) {
         };
         setTimeout(check, PATIENCE);
       }),
-    move(number, index) {
-      controls[number].set("index", index);
-      controls[number].save_changes();
-    },
+    move,
   };
   const player = new Player(element, figure, source);
 
@@ -89,15 +97,21 @@ async function render({ model, el }) {
 
   const panel = () => el.closest(".lecturelib-slider");
   const nodes = () => [...(panel()?.firstElementChild.children ?? [])];
-  let due = false;
+  let dragged = null;
   function moved() {
-    if (due) return;
-    due = true; // a dragged point sets two controls, for one frame
-    queueMicrotask(() => {
-      due = false;
-      player.show(controls.map(indexOf));
-      requestAnimationFrame(() => describeSliders(nodes(), controls));
+    if (dragged) return;
+    player.show(controls.map(indexOf));
+    requestAnimationFrame(() => describeSliders(nodes(), controls));
+  }
+
+  // A dragged point sets two controls, for one frame.
+  function move(number, index) {
+    dragged ??= Promise.resolve().then(() => {
+      dragged = null;
+      moved();
+      controls.forEach((control) => control.save_changes());
     });
+    controls[number].set("index", index);
   }
 
   // Draw with as many pixels as the screen has, in steps, so that a resize seldom drops the frames.
@@ -127,6 +141,7 @@ async function render({ model, el }) {
   player.show(figure.start);
   moved();
   model.on("msg:custom", receive);
+  controls.forEach(reportAtRest);
   controls.forEach((control) => control.on("change:index change:value", moved));
   observers.forEach((observer) => observer.observe(element));
   addEventListener("resize", fitScreen);
