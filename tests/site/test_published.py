@@ -169,6 +169,8 @@ def test_search_finds_first_the_lecture_that_defines_a_term(site, page, words, l
     page.keyboard.press("Enter")
     first = page.locator("#search-results li a").first
     expect(first).to_have_attribute("href", re.compile(LECTURES[lecture].stem))
+    expect(page.locator(".search-summary")).to_contain_text("Search finished")
+    expect(page.locator("#search-results li .context").first).to_be_visible()
 
 
 def test_no_worked_solution_is_published(site):

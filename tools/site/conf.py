@@ -2,7 +2,6 @@
 
 project = html_title = "lecturelib"
 copyright = "The lecturelib developers. MIT licence"
-language = "en_GB"
 extensions = ["myst_nb", "sphinx.ext.githubpages", "sphinx.ext.mathjax", "sphinx-mathjax-offline"]
 exclude_patterns = [".html"]  # the output, which holds notebooks to download
 myst_enable_extensions = ["dollarmath"]

@@ -29,9 +29,8 @@ def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
 def _for_reader(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNode]:
     if cell.cell_type == "markdown":
         cell.source = ABOUT_CHECK.sub("", cell.source)
-        # The search ranks index entries first, so a term leads to the lecture that defines it.
-        for term in DEFINED_TERM.findall(cell.source):
-            cell.source += f"\n\n```{{index}} ! {term.lower()}\n```"
+        if "<details>" not in cell.source:  # a solution defines nothing
+            cell.source = "\n\n".join(map(_indexed, cell.source.split("\n\n")))
         yield cell
         return
     if cell.id == "imports":
@@ -47,6 +46,13 @@ def _for_reader(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNo
         if with_solutions and cell.id != "investigation-check":  # that has a model answer below
             folds += _fold("Solution", f"```python\n{solution(question)}```")
         yield new_markdown_cell(folds)
+
+
+def _indexed(block: str) -> str:
+    """Put a paragraph's bold terms in the index, whose entries the search ranks first."""
+    terms = ", ".join(f"! {term.lower()}" for term in DEFINED_TERM.findall(block))
+    is_prose = not block.startswith(("#", " ", "|", "`"))
+    return f"```{{index}} {terms}\n```\n\n{block}" if terms and is_prose else block
 
 
 def _fold(summary: str, body: str) -> str:
