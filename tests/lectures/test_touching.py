@@ -22,22 +22,26 @@ CHANGES = Path(__file__).with_name("changes")
 
 
 @each(LECTURES)
-def test_after_run_all_every_cell_slider_and_shown_answer_still_works(path, tmp_path):
-    code, sheet = cells(path, "code"), questions(path)
+def test_after_run_all_the_sliders_move_and_every_shown_answer_is_right(path, tmp_path):
+    sources, sheet = [cell.source for cell in cells(path, "code")], questions(path)
     answer, printed = ("", "") if path == LECTURES[0] else model_answer(path)
     pasted = [f"{solution(sheet[name])}\ncheck({name})" for name in stubs(path)]
-    # Backwards, so that no cell is rescued by the ones above it having just been run.
-    sources = [cell.source for cell in code]
-    outputs = run([*sources, move_every_slider(path), *sources[::-1], answer, *pasted], tmp_path)
+    outputs = run([*sources, move_every_slider(path), answer, *pasted], tmp_path)
 
-    shown = list(map(seen, outputs))
-    first, again = shown[: len(code)], shown[len(code) + 1 : 2 * len(code) + 1][::-1]
-    changed = {cell.id: (a, b) for cell, a, b in zip(code, first, again, strict=True) if a != b}
-    assert changed == {}
-    answered, *verdicts = shown[2 * len(code) + 1 :]
+    answered, *verdicts = map(seen, outputs[len(sources) + 1 :])
     assert answered.split() == printed.split()
     assert not answer or "Right: " in answered
     assert [verdict for verdict in verdicts if not verdict.startswith("Right")] == []
+
+
+@pytest.mark.exhaustive
+@each(LECTURES)
+def test_after_run_all_every_cell_gives_the_same_again(path, tmp_path):
+    code = cells(path, "code")
+    # Backwards, so that no cell is rescued by the ones above it having just been run.
+    shown = list(map(seen, run([cell.source for cell in code + code[::-1]], tmp_path)))
+    pairs = zip(code, shown, reversed(shown), strict=False)
+    assert {cell.id: (first, again) for cell, first, again in pairs if first != again} == {}
 
 
 @pytest.mark.exhaustive

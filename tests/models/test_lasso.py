@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings
+from hypothesis import example, strategies as st
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso
@@ -85,11 +85,17 @@ def test_the_duality_gap_is_closed_along_the_path(design):
 
 @settings(max_examples=300)
 @given(seeds, st.booleans())
+@example(303, True)
+@example(1582, False)
 def test_the_duality_gap_is_closed_on_degenerate_problems(seed, intercept):
     X, y = degenerate_design(seed)
     lams = np.logspace(0, -4, 30)
     path = ll.lasso_path(X, y, lams, fit_intercept=intercept)
-    assert duality_gap(X, y, lams, path.coefs, intercept) < 1e-10
+    # Rounding θ to float64 opens a gap too: 1.2e-10 for the exact solution of seed 303.
+    columns, target = (X - X.mean(axis=0), y - y.mean()) if intercept else (X, y)
+    size = np.abs(path.coefs).sum(axis=1).max() ** 2 * (columns**2).sum(axis=0).max()
+    rounding = np.finfo(float).eps * size / (target @ target / 2 or 1)
+    assert duality_gap(X, y, lams, path.coefs, intercept) < 1e-12 + 10 * rounding
 
 
 @given(seeds, st.sampled_from([5, 25]))
