@@ -132,4 +132,6 @@ class Lab:
     def scroll_to(self, figure: Locator) -> None:
         """Bring a live figure into view, and wait for its picture."""
         figure.evaluate("node => node.scrollIntoView({block: 'center'})")
-        figure.locator("img").evaluate("image => image.decode()")
+        # Not decode(), which fails when a dense screen swaps in a sharper picture meanwhile.
+        image = figure.locator("img").element_handle()
+        self.page.wait_for_function("image => image.complete && image.naturalWidth", arg=image)
