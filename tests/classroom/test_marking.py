@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import itertools
 import sys
 from fractions import Fraction
@@ -122,6 +123,7 @@ def spin_in_a_library(x):
 )
 def test_an_endless_loop_is_stopped(answer, monkeypatch):
     monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
+    gc.collect()  # now, so that no pause for it uses up the limit
     tracer = sys.gettrace()
     assert "Does a loop never end?\n  at line" in centred.verdict(answer)
     assert sys.gettrace() is tracer

@@ -43,9 +43,11 @@ class _Clock:
             sys.settrace(tracer)
 
     def _watch(self, frame: FrameType, event: str, _: object) -> Any:
-        if time.monotonic() > self._deadline:
+        in_library = frame.f_code.co_filename.startswith(LIBRARIES)
+        # Between a student's lines, as on a call or a yield, the error would name no line.
+        if (in_library or event in ("line", "opcode")) and time.monotonic() > self._deadline:
             raise self._time_up(frame)
-        if frame.f_code.co_filename.startswith(LIBRARIES):
+        if in_library:
             return None
         if event == "call" and _jumps_on_the_spot(frame.f_code):
             frame.f_trace, frame.f_trace_opcodes = self._watch, True
