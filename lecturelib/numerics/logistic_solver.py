@@ -13,6 +13,7 @@ from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.factorise import is_tall, spectrum, substitute
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.newton import maximise_likelihood
+from lecturelib.numerics.threads import without_contention
 
 TAMED = 1e5  # columns shorter than this times √λ are kept from singularity by the penalty alone
 IGNORED = 1e-4  # times √λ: the penalty ignores a smaller spread anyway
@@ -31,6 +32,7 @@ class LogisticSolution(NamedTuple):
     notes: tuple[str, ...]
 
 
+@without_contention
 def solve_logistic(problem: Problem, labels: Indices, classes: int, lam: float) -> LogisticSolution:
     """Minimise the summed log-loss + (λ/2)‖θ‖₂²; the labels count the classes from 0."""
     check_size(f"y with {classes} classes", max(len(labels), len(problem.source)), classes)

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from lecturelib import fit_logistic
 from lecturelib.base.inputs import check_data
+from lecturelib.numerics import logistic_solver
 from lecturelib.numerics.centring import centre
 from lecturelib.numerics.threads import without_contention
 
@@ -43,3 +45,17 @@ def test_the_setting_returns_when_the_first_thread_in_is_the_first_out():
             leave.set()
             call.result()
         assert blas_threads() == before
+
+
+def test_a_middling_logistic_fit_keeps_to_one_thread(monkeypatch):
+    solve, during = logistic_solver.maximise_likelihood, []
+
+    def watched(*arguments, **options):
+        during.extend(blas_threads())
+        return solve(*arguments, **options)
+
+    monkeypatch.setattr(logistic_solver, "maximise_likelihood", watched)
+    X = np.random.default_rng(0).standard_normal((500, 20))
+    with threadpool_limits(2, "blas"):
+        fit_logistic(X, X[:, 0] > 0, lam=1)
+    assert set(during) == {1}
