@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -37,11 +36,8 @@ MENDS = {
 KERNELS = min(4, os.cpu_count() or 1)  # at a time; each may take 1 GB
 
 
-def build(destination: Path, address: str | None, live: Collection[Path] | None = None) -> None:
-    """Write the site, which will be published at `address`, to `destination`.
-
-    Only the notebooks in `live` are run for their sliders' frames; by default, all that have any.
-    """
+def build(destination: Path, address: str | None) -> None:
+    """Write the site, which will be published at `address`, to `destination`."""
     names = published_notebooks()
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(KERNELS) as kernels:
         source, site = Path(folder), Path(folder, ".html")
@@ -52,8 +48,7 @@ def build(destination: Path, address: str | None, live: Collection[Path] | None 
 
         def write_page(name: Path) -> NotebookNode:
             notebook = nbformat.read(COURSE / name, as_version=4)
-            has_sliders = any("explore(" in cell.source for cell in notebook.cells)
-            if has_sliders and (live is None or COURSE / name in live):
+            if any("explore(" in cell.source for cell in notebook.cells):
                 notebook = _playable(name, source)
             make_page(notebook, name, with_colab=wheel is not None)
             nbformat.write(notebook, source / "notebooks" / name)
