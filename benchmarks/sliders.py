@@ -18,6 +18,8 @@ from tools.refresh import NOTEBOOKS
 MOVES = 9
 FLOOR = 15  # times as fast as `interact`, once a slider has had the focus for two seconds
 DRAG_SECONDS = 0.8
+PAUSE = 0.1  # seconds from a picture to the next key
+SCREEN_FRAME = 1 / 60
 BASELINE = """
 import matplotlib.pyplot as plt, numpy as np, lecturelib as ll
 from ipywidgets import interact
@@ -36,20 +38,39 @@ def redraw(step=5):
     right.set(xlabel="λ", ylabel="coefficient")
     plt.show()
 """
-# The clock runs in the page: from the key event until a new picture has loaded.
-START_CLOCK = """figure => {
+# Calls `painted` at the end of each screen frame that holds a new picture. A picture that the
+# browser has at hand is in the very next frame, before its "load" event.
+WATCH = """figure => {
+    if (figure.watched) return;
+    figure.watched = true;
+    let source = figure.querySelector('img').src;
+    const look = () => requestAnimationFrame(() => {
+        const image = figure.querySelector('img');
+        if (!image?.complete || image.src === source) return;
+        source = image.src;
+        scheduler.postTask(() => window.painted?.(), {priority: 'user-blocking'});
+    });
+    figure.addEventListener('load', look, true);
+    new MutationObserver(look).observe(figure, {subtree: true, attributeFilter: ['src']});
+}"""
+START_CLOCK = """() => {
     window.elapsed = new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error('The key brought no new picture.')), 30000);
-        let pressed;
-        const first = {capture: true, once: true};
-        window.addEventListener('keydown', key => pressed = key.timeStamp, first);
-        figure.addEventListener('load', () => resolve(performance.now() - pressed), first);
+        const start = key => window.painted = () => resolve(performance.now() - key.timeStamp);
+        addEventListener('keydown', start, {capture: true, once: true});
     });
 }"""
-COUNT_PICTURES = """figure => {
-    window.pictures = 0;
-    figure.counter ??= () => window.pictures++;
-    figure.addEventListener('load', figure.counter, true);
+COUNT_PICTURES = "() => { window.pictures = 0; window.painted = () => window.pictures++ }"
+# For 1,000 screen frames after it opens a notebook, JupyterLab looks for outputs in every one.
+AT_REST = """async () => {
+    const request = requestAnimationFrame;
+    let animating = true;
+    window.requestAnimationFrame = callback => (animating = true, request(callback));
+    while (animating) {
+        animating = false;
+        await new Promise(done => setTimeout(done, 300));
+    }
+    window.requestAnimationFrame = request;
 }"""
 # The player fetches ahead only while its figure matches ":hover, :focus-within".
 DEAFEN = "(figure, deaf) => { if (deaf) figure.matches = () => false; else delete figure.matches }"
@@ -61,11 +82,12 @@ def milliseconds_per_key(lab: Lab, figure: Locator, handle: Locator, wait: float
     key, room = ("ArrowRight", high - now) if high - now >= now - low else ("ArrowLeft", now - low)
     handle.focus()
     lab.page.wait_for_timeout(1000 * wait)
-    times = []
-    for _ in range(min(MOVES, round(room))):
-        lab.page.wait_for_timeout(60)
-        figure.evaluate(START_CLOCK)
-        handle.press(key)
+    figure.evaluate(WATCH)
+    times, moves = [], min(MOVES, round(room))
+    for move in range(moves):
+        lab.page.evaluate(START_CLOCK)
+        time.sleep(PAUSE + SCREEN_FRAME * move / moves)  # or all keys fall at one point in a frame
+        lab.page.keyboard.press(key)
         times.append(lab.page.evaluate("window.elapsed"))
     handle.blur()
     return statistics.median(times)
@@ -78,7 +100,7 @@ def frames_per_second(lab: Lab, figure: Locator, control: Locator) -> float:
     (left, y), (right, _) = place_in(track, 0, 0.5), place_in(track, 1, 0.5)
     steps.hover()
     lab.page.mouse.down()
-    figure.evaluate(COUNT_PICTURES)
+    lab.page.evaluate(COUNT_PICTURES)
     began = time.perf_counter()
     while (elapsed := time.perf_counter() - began) < DRAG_SECONDS:
         lab.page.mouse.move(left + (right - left) * abs(elapsed / crossing % 2 - 1), y)
@@ -143,6 +165,7 @@ def main() -> None:
         for path in [NOTEBOOKS[number] for number in options.numbers] or NOTEBOOKS:
             lab.open(path.name)
             lab.run_all()
+            lab.page.evaluate(AT_REST)
             for number, figure in enumerate(lab.sliders(), start=1):
                 for row in time_figure(lab, figure, baseline):
                     print_row([path.name[:2], str(number), *row, f"{kernel_megabytes(lab):.0f}"])

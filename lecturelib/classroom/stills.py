@@ -30,14 +30,14 @@ def show_still(picture: Image.Image, description: str, around: str = "{}", note:
     Only HTML carries a text alternative into JupyterLab, and GitHub shows only the PNG.
     """
     description = " ".join(description.split())
-    webp = _encode(picture, "webp", lossless=True, method=1, quality=20)
+    webp = encode(picture, "webp", lossless=True, method=1, quality=20)
     image = (
         f'<img src="data:image/webp;base64,{webp}" alt="{html.escape(description)}" '
         'style="max-width: 100%; height: auto">'
     )
     bundle = {
         "text/html": around.replace("{}", image, 1),
-        "image/png": _encode(picture, "png"),
+        "image/png": encode(picture, "png"),
         "text/plain": f"<Figure{note}: {description}>",
     }
     display(bundle, metadata={"image/png": {"alt": description}}, raw=True)
@@ -48,6 +48,7 @@ def on_white(picture: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
-def _encode(picture: Image.Image, kind: str, **options: Any) -> str:
+def encode(picture: Image.Image, kind: str, **options: Any) -> str:
+    """Return the file of `picture` in base 64. `kind` and `options` go to Pillow."""
     picture.save(file := io.BytesIO(), kind, **options)
     return base64.b64encode(file.getvalue()).decode()

@@ -9,6 +9,7 @@ from matplotlib.transforms import Affine2D
 from lecturelib.classroom.sliders.frames import Frames
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.variables import Variables
 
 x = np.linspace(0.05, 1, 20)
 SCENES = []
@@ -70,6 +71,30 @@ def one_tick_label_and_one_legend_entry(ax):
         k and ax.get_xticklabels()[k].set_color("red"),
         k == 3 and legend.get_texts()[0].set_text("other"),
     )
+
+
+@scene
+def tick_labels_that_were_picked_out_beforehand(ax):
+    ax.set_xticks([0, 0.3, 0.6, 0.9])
+    labels, font = ax.get_xticklabels(), ax.get_yticklabels()[2].get_fontproperties()
+    # Neither call tells matplotlib that anything has changed.
+    return lambda k: (k % 2 and labels[k].set_bbox({"color": "gold"}), k == 2 and font.set_size(20))
+
+
+@scene
+def ticks_reached_in_other_ways(ax):
+    ax.set_xticks([0, 0.3, 0.6, 0.9])
+    ax.my_tick = ax.yaxis.get_major_ticks()[2]
+
+    def draw(k):
+        if k == 1:
+            ax.my_tick.label1.set_path_effects([effects.withStroke(linewidth=3)])
+        if k == 2:
+            (ax.xaxis.minorTicks + ax.xaxis.majorTicks)[-1].label1.set_bbox({"color": "gold"})
+        if k == 3:
+            ax.tick_params(reset=True, length=12)
+
+    return draw
 
 
 @scene
@@ -206,7 +231,7 @@ def staged(kind, layout="none"):
 
 
 def frames_of(figure, draw, *shape):
-    return Frames(figure, lambda position: draw(*position), shape)
+    return Frames(figure, lambda position: draw(*position), shape, Variables({}, draw).held)
 
 
 def from_scratch(kind, k, layout="none", dpi=100):

@@ -6,6 +6,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -92,7 +93,7 @@ class Explorer:
         self._frame_seconds: deque[float] = deque(maxlen=3)
         notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
         self._variables = Variables(notebook, draw, figure, [p.values for p in self.parameters])
-        self._frames = Frames(figure, self._call, self.shape)
+        self._frames = Frames(figure, self._call, self.shape, self._variables.held)
         if not all(self._frames.holds_still(point.ax) for point in points):
             raise ValueError(
                 "drag needs axes whose scales and limits are the same in every frame. Set them "
@@ -153,7 +154,9 @@ class Explorer:
 
     def _first_picture(self) -> Image.Image:
         try:
-            first, again = (self.picture(self.start, check=False) for _ in range(2))
+            first = self.picture(self.start, check=False)
+            self._rehearse()
+            again = self.picture(self.start, check=False)
         except Exception as error:
             for advice in filter(None, (p.advice for p in self.parameters)):
                 error.add_note(advice)
@@ -165,6 +168,13 @@ class Explorer:
                 stacklevel=4,
             )
         return first
+
+    def _rehearse(self) -> None:
+        """Draw a frame next to the first, so that no key waits for the painter to check itself."""
+        steps = zip(self.start, self.shape, strict=True)
+        # An error or a warning is reported when the reader gets to that frame.
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+            self.picture([index + 1 if index + 1 < count else index - 1 for index, count in steps])
 
 
 def _running_cell() -> tuple[object, object]:

@@ -3,7 +3,7 @@
 import itertools
 import math
 import warnings
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 import matplotlib.pyplot as plt
@@ -29,20 +29,25 @@ class Frames:
     """The pictures of `figure` after `draw(position)`, for positions within `shape`.
 
     Every frame starts from the figure as it was given, and is undone once it is painted.
+    `held` has the ids of the objects that `draw` can get at without asking an artist.
     """
 
     def __init__(
-        self, figure: Figure, draw: Callable[[Position], object], shape: Sequence[int]
+        self,
+        figure: Figure,
+        draw: Callable[[Position], object],
+        shape: Sequence[int],
+        held: Container[int],
     ) -> None:
         plt.close(figure)  # or the notebook would show it a second time
         figure.stale_callback = None  # or interactive mode would draw it on every change
-        self._figure, self._draw = figure, draw
+        self._figure, self._draw, self._held = figure, draw, held
         self._painter = Painter(figure)
         self._limits, self._layout = Limits(all_axes(figure)), Layout(figure)
         for part in parts(figure):
             if isinstance(part, Axis):  # made once here, or else in every frame that needs them
                 part.get_major_ticks(), part.get_minor_ticks()
-        self._snapshot = Snapshot(figure)
+        self._snapshot = Snapshot(figure, held)
         if (typical := self._survey(shape)) is not None:
             with self._settled(typical) as unchanged:
                 lay_out = self._layout.measure(unchanged)
@@ -64,7 +69,7 @@ class Frames:
         """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
         figure = self._figure
         if figure.stale:  # a later cell has drawn on it
-            self._snapshot, self._painter = Snapshot(figure), Painter(figure)
+            self._snapshot, self._painter = Snapshot(figure, self._held), Painter(figure)
         with self._settled(position) as unchanged:
             self._layout.refit(unchanged)
             if ratio != 1 and not figure.images:  # figimage counts in pixels, and would shrink

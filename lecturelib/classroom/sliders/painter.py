@@ -7,7 +7,7 @@ calls to the renderer, and where it lands on the same pixels as before, the resu
 from collections.abc import Callable, Hashable, Sequence
 from copy import deepcopy
 from functools import lru_cache, partial
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,7 @@ class Painter:
         self._tapes: dict[Hashable, list[Stroke]] = {}
         self._outlines: dict[Axis, object] = {}
         self._layer = lru_cache(KEPT_LAYERS)(self._join)
+        self._backdrop = lru_cache(1)(self._on_clear_canvas)
         self._checked: set[frozenset[Artist]] = set()
         self._trusted = True
 
@@ -66,10 +67,13 @@ class Painter:
         if geometry != self._geometry:
             self._geometry, self._tapes, self._outlines, check = geometry, {}, {}, False
             self._layer.cache_clear()
+            self._backdrop.cache_clear()
         renderer = self._canvas.get_renderer()
         order = self._order(unchanged, renderer)
-        renderer.clear()
-        for (still, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
+        beneath = [self._record(part, renderer) for part in takewhile(unchanged.__contains__, order)]
+        _pixels(renderer)[...] = self._backdrop(tuple(beneath))
+        above = order[len(beneath) :]
+        for (still, _), run in groupby(above, lambda part: (part in unchanged, part.axes)):
             if still:
                 self._layer(tuple(self._record(part, renderer) for part in run))(renderer)
             else:
@@ -117,6 +121,12 @@ class Painter:
 
     def _join(self, keys: tuple[Hashable, ...]) -> "Layer":
         return Layer([stroke for key in keys for stroke in self._tapes[key]])
+
+    def _on_clear_canvas(self, keys: tuple[Hashable, ...]) -> NDArray[np.uint32]:
+        renderer = self._canvas.get_renderer()
+        renderer.clear()
+        self._join(keys)(renderer)
+        return _pixels(renderer).copy()
 
     def _picture(self) -> Image.Image:
         pixels = self._canvas.buffer_rgba()

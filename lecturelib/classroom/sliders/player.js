@@ -6,7 +6,6 @@ const STALE_AFTER = 300; // milliseconds for which an old picture may stand unma
 const PAUSE = 150; // milliseconds of rest before fetching ahead
 const LONGEST_RETRY = 8000; // milliseconds
 const MAX_BYTES = 16e6; // of frames kept for one figure
-const DECODED = 8; // frames kept ready to paint, at up to 6 MB each
 
 const keyOf = (position) => position.join("-");
 
@@ -18,7 +17,8 @@ class Player {
   // `element` holds the <img>. `figure` gives the `shape` of the controls, and the `points` to drag.
   // `source` has:
   //   fetch(position)      a promise of {url, bytes}, or of {error} for a frame that cannot be drawn;
-  //                        if it is rejected, the reason's message is shown and it is tried again
+  //                        if it is rejected, the reason's message is shown and it is tried again.
+  //                        `url` must need no loading, or the picture is a screen frame late
   //   move(control, index) sets a control, which must then call show()
   //   ahead                how many frames to fetch ahead
   //   waiting              what to say while a frame is late
@@ -27,7 +27,6 @@ class Player {
     this.image = element.querySelector("img");
     this.frames = new Map(); // by key, the least recently wanted first
     this.fetching = new Map(); // by key: true if the reader is waiting for it, false if it is ahead
-    this.decoded = new Map();
     this.position = figure.start;
     this.shown = null;
     this.lastMoved = 0; // the control that is likeliest to move next
@@ -46,7 +45,6 @@ class Player {
       if (control >= 0) this.lastMoved = control;
       this.after("attention", 0, () => {
         this.attended = panel.matches(":hover, :focus-within");
-        this.decodeNeighbours();
         this.work();
       });
     };
@@ -59,7 +57,7 @@ class Player {
     const moved = position.findIndex((index, control) => index !== this.position[control]);
     if (moved >= 0) {
       this.lastMoved = moved;
-      this.after("pause", PAUSE, () => (this.decodeNeighbours(), this.work()));
+      this.after("pause", PAUSE, () => this.work());
       this.cancel("retry");
     }
     this.position = position;
@@ -71,11 +69,11 @@ class Player {
   }
 
   keep(position, frame) {
-    this.forget(keyOf(position));
+    this.frames.delete(keyOf(position));
     this.frames.set(keyOf(position), frame);
     for (const key of this.frames.keys()) {
       if (this.bytes() <= MAX_BYTES) break;
-      if (key !== this.shown && key !== keyOf(this.position)) this.forget(key);
+      if (key !== this.shown && key !== keyOf(this.position)) this.frames.delete(key);
     }
   }
 
@@ -93,13 +91,13 @@ class Player {
 
   // Drop the frames, as when the screen's density has changed. The picture stays until the next.
   clear() {
-    [...this.frames.keys()].forEach((key) => this.forget(key));
+    this.frames.clear();
     this.fetching = new Map();
   }
 
   // The picture on show has failed to load, so fetch it anew.
   reload() {
-    this.forget(this.shown);
+    this.frames.delete(this.shown);
     this.shown = null;
     this.image.removeAttribute("src");
   }
@@ -138,18 +136,6 @@ class Player {
     if (this.note.textContent !== text) this.note.textContent = text;
   }
 
-  // A browser paints at once only a picture that it has decoded already.
-  decodeNeighbours() {
-    const near = this.attended ? this.nearby().slice(0, DECODED) : [];
-    const urls = [this.position, ...near].map((p) => this.frames.get(keyOf(p))?.url).filter(Boolean);
-    const decode = (src) => {
-      const image = Object.assign(new Image(), { src });
-      image.decode().catch(() => {}); // it is decoded when shown, then
-      return image;
-    };
-    this.decoded = new Map(urls.map((url) => [url, this.decoded.get(url) ?? decode(url)]));
-  }
-
   // Fetching
 
   work() {
@@ -172,13 +158,12 @@ class Player {
     fetching.set(key, awaited);
     try {
       const frame = await this.source.fetch(position);
-      if (fetching !== this.fetching) return URL.revokeObjectURL(frame.url);
+      if (fetching !== this.fetching) return;
       this.keep(position, frame);
       [this.failures, this.trouble] = [0, undefined];
       // In a drag the controls have moved on, but this is still newer than what is on show.
       const newer = awaited && this.shown === shownBefore && this.shown !== keyOf(this.position);
       if (newer || key === keyOf(this.position)) this.paint(key, frame);
-      if (!awaited) this.decodeNeighbours();
     } catch (reason) {
       this.trouble = reason.message;
       if (key === keyOf(this.position) || this.frames.has(keyOf(this.position))) {
@@ -219,11 +204,6 @@ class Player {
 
   bytes() {
     return [...this.frames.values()].reduce((sum, frame) => sum + (frame.bytes ?? 0), 0);
-  }
-
-  forget(key) {
-    URL.revokeObjectURL(this.frames.get(key)?.url);
-    this.frames.delete(key);
   }
 
   // Timers, by name

@@ -4,25 +4,28 @@ matplotlib keeps a figure's state in attributes, lists, dicts and arrays. All of
 and put back, so no list of setters has to keep up with it.
 """
 
-import gc
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from operator import is_not
 from typing import Any
 
 import numpy as np
 from matplotlib import RcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backend_bases import FigureCanvasBase, RendererBase
 from matplotlib.category import UnitData
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.transforms import Affine2D, Bbox, TransformNode
 
+from lecturelib.classroom.sliders.stores import Copies
+from lecturelib.classroom.sliders.ticks import reporting_ticks, tick_lists
+
 PANELS = (FigureBase, Axes)
+Group = tuple[Copies, frozenset[Artist]]  # some stores, and the parts that they belong to
 
 
 def parts(panel: Artist) -> Iterator[Artist]:
@@ -41,83 +44,83 @@ def all_axes(panel: Artist) -> list[Axes]:
 
 
 class Snapshot:
-    """The places in which `figure` keeps its state, and the parts that each belongs to."""
+    """The places in which `figure` keeps its state, and the parts that each belongs to.
 
-    def __init__(self, figure: Figure) -> None:
+    `held` has the ids of the objects that a function can get at without asking an artist.
+    """
+
+    def __init__(self, figure: Figure, held: Container[int]) -> None:
         self.parts = set(parts(figure))
         for artist in (*self.parts, *all_axes(figure), *figure.subfigs, figure):
             artist.stale = False
+        self._axis_parts = [part for part in self.parts if isinstance(part, Axis)]
         self._stores: dict[int, Any] = {}
-        self._owners: dict[int, list[Artist]] = defaultdict(list)
-        self._followers: dict[Artist, list[Artist]] = defaultdict(list)
+        self._roots: dict[int, set[Artist]] = defaultdict(set)
+        self._owners: dict[int, set[Artist]] = defaultdict(set)
+        self._followers: dict[Artist, set[Artist]] = defaultdict(set)
         self._categories: set[Any] = set()
-        borders = {id(part) for part in self.parts}
+        lists = [(axis, ticks) for axis in self._axis_parts for ticks in tick_lists(axis)]
+        borders = {id(part) for part in self.parts} | {id(ticks) for _, ticks in lists}
         common = self._walk(figure, None, borders)
         # The axes' own transforms change with the limits, which are not any one part's state.
         borders |= {id(item) for item in common if isinstance(item, (*PANELS, TransformNode))}
         for part in self.parts:
             self._walk(part, part, borders)
-        stores = self._stores.values()
-        self._dicts = [store for store in stores if isinstance(store, dict)]
-        self._lists = [store for store in stores if isinstance(store, list)]
-        self._sets = [store for store in stores if isinstance(store, set)]
-        self._arrays = [store for store in stores if isinstance(store, np.ndarray)]
+        out_of_reach: set[Artist] = set()
+        for axis, ticks in lists:
+            for tick in ticks:
+                if not any(id(item) in held for item in self._walk(tick, axis, borders)):
+                    out_of_reach.add(tick)
+        self._groups = self._grouped(out_of_reach)
 
     @contextmanager
     def undoing(self) -> Iterator[Callable[[], set[Artist]]]:
         """Put the figure back on leaving. Yield a function that returns the parts changed."""
-        # The copies would set off full collections, each of which stalls a drag by 0.1 s.
-        collecting = gc.isenabled()
-        gc.disable()
-        dicts = [(store, store.copy()) for store in self._dicts]
-        lists = [(store, store.copy()) for store in self._lists]
-        sets = [(store, store.copy()) for store in self._sets]
-        arrays = [(store, store.tobytes()) for store in self._arrays]
+        noted: dict[Copies, frozenset[Artist]] = {}
+
+        def note(ticks: Iterable[Artist | None]) -> None:
+            for tick in ticks:
+                for copies, owners in self._groups.get(tick, ()):
+                    if copies not in noted:
+                        copies.note()  # afresh, since a cell may change what it shares with them
+                        noted[copies] = owners
 
         def changed() -> set[Artist]:
-            owners = self._owners
-            stores = [
-                *(a for a, b in dicts if id(a) in owners and _differ(a.values(), b.values())),
-                *(a for a, b in lists if _differ(a, b)),
-                *(a for a, b in arrays if a.tobytes() != b),
-            ]
-            found = {part for store in stores for part in owners.get(id(store), ())}
+            found: set[Artist] = set()
+            for copies, owners in noted.items():
+                if not owners <= found and copies.differ():
+                    found |= owners
             return found.union(*(self._followers.get(part, ()) for part in found))
 
-        try:
-            yield changed
-        finally:
-            store: Any
-            for store, content in (*dicts, *sets):
-                store.clear()
-                store.update(content)
-            for store, items in lists:
-                store[:] = items
-            for array, data in arrays:
-                if array.tobytes() != data:
-                    array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
-            for names in self._categories:  # an iterator numbers them, and cannot be wound back
-                names._counter = itertools.count(len(names._mapping))
-            for copies in (dicts, lists, sets, arrays):
-                copies.clear()
-            if collecting:
-                gc.enable()
+        with reporting_ticks(self._axis_parts, note):
+            note([None])
+            try:
+                yield changed
+            finally:
+                for copies in noted:
+                    if copies.differ():
+                        copies.put_back()
+                for names in self._categories:  # an iterator numbers them, and cannot be wound back
+                    names._counter = itertools.count(len(names._mapping))
 
     def _walk(self, root: Artist, owner: Artist | None, borders: set[int]) -> list[object]:
-        """Note every store that can be reached from `root`, and return all that was passed."""
+        """Note every store from `root` up to the `borders`, and return the objects with stores."""
         seen: dict[int, object] = {id(root): root}
         waiting: list[tuple[Any, bool]] = [(root, True)]
+        found = []
         while waiting:
             item, watched = waiting.pop()
             if isinstance(item, TransformNode):  # the other kinds hold only what they work out
                 watched = type(item) in (Affine2D, Bbox)
             elif isinstance(item, UnitData):
                 self._categories.add(item)
-            stores, inside = _contents(item)
-            for store in stores:
+            store, inside = _contents(item)
+            if store is not None:
+                found.append(item)
                 self._stores[id(store)] = store
+                self._roots[id(store)].add(root)
                 if owner is not None and watched:
-                    self._owners[id(store)].append(owner)
+                    self._owners[id(store)].add(owner)
             for inner in inside:
                 if not _holds_state(type(inner)) or id(inner) in seen:  # type: ignore[arg-type]
                     continue
@@ -125,12 +128,20 @@ class Snapshot:
                 if id(inner) not in borders:
                     waiting.append((inner, watched))
                 elif owner is not None and isinstance(inner, Artist) and inner in self.parts:
-                    self._followers[inner].append(owner)  # as a note follows what it points at
-        return list(seen.values())
+                    self._followers[inner].add(owner)  # as a note follows what it points at
+        return found
 
-
-def _differ(now: Collection[object], before: Collection[object]) -> bool:
-    return len(now) != len(before) or any(map(is_not, now, before))
+    def _grouped(self, out_of_reach: set[Artist]) -> dict[Artist | None, list[Group]]:
+        """List stores under the ticks that alone lead to them, and all the others under None."""
+        alike = defaultdict(list)
+        for address, store in self._stores.items():
+            alike[frozenset(self._roots[address]), frozenset(self._owners[address])].append(store)
+        groups: dict[Artist | None, list[Group]] = defaultdict(list)
+        for (roots, owners), stores in alike.items():
+            group = Copies(stores), owners
+            for tick in roots if roots <= out_of_reach else [None]:
+                groups[tick].append(group)
+        return groups
 
 
 @cache
@@ -141,15 +152,15 @@ def _holds_state(kind: type) -> bool:
     return issubclass(kind, dict | list | set | tuple | np.ndarray) or "matplotlib" in homes
 
 
-def _contents(item: Any) -> tuple[list[Any], Collection[Any]]:
-    """Return the stores that make up an object, and the objects in them."""
+def _contents(item: Any) -> tuple[Any, Collection[Any]]:
+    """Return the store that makes up an object, or None, and the objects in it."""
     if isinstance(item, np.ma.MaskedArray):
-        return [vars(item)], [item.data, item.mask]
+        return vars(item), [item.data, item.mask]
     if isinstance(item, np.ndarray):
-        return [item] if item.flags.writeable and not item.dtype.hasobject else [], ()
+        return item if item.flags.writeable and not item.dtype.hasobject else None, ()
     if isinstance(item, tuple):
-        return [], item
+        return None, item
     if isinstance(item, list | set):
-        return [item], item
+        return item, item
     store = item if isinstance(item, dict) else getattr(item, "__dict__", {})
-    return [store], store.values()
+    return store, store.values()

@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib as mpl
 from ipywidgets import Widget
+from matplotlib.artist import Artist
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.transforms import TransformNode
 
@@ -16,11 +17,15 @@ DEAD_ENDS = (ModuleType, FrameType, Widget, FigureCanvasBase, TransformNode)
 
 
 class Variables:
-    """The matplotlib settings, and the variables of `notebook` that the `roots` can come to use."""
+    """The matplotlib settings, and the variables of `notebook` that the `roots` can come to use.
+
+    `held` has the ids of all that those lead to, short of looking inside an artist.
+    """
 
     def __init__(self, notebook: dict[str, Any], *roots: object) -> None:
         self._notebook = notebook
-        self._kept = _used(notebook, list(roots))
+        self._kept, _ = _reach(notebook, list(roots), DEAD_ENDS)
+        _, self.held = _reach(notebook, [*roots, *self._kept.values()], (*DEAD_ENDS, Artist))
         self._style = {key: mpl.rcParams[key] for key in mpl.rcParams if key != "backend"}
 
     @contextmanager
@@ -39,15 +44,22 @@ class Variables:
             notebook.update(present)
 
 
-def _used(notebook: dict[str, Any], waiting: list[Any]) -> dict[str, Any]:
-    """Follow every reference, through partials, dicts and objects, to the notebook's own code."""
+def _reach(
+    notebook: dict[str, Any], waiting: list[Any], dead_ends: tuple[type, ...]
+) -> tuple[dict[str, Any], set[int]]:
+    """Follow every reference, through partials, dicts, objects and the notebook's own code.
+
+    Return the variables which that code uses, and the ids of all the objects met.
+    """
     used: dict[str, Any] = {}
     seen: dict[int, object] = {id(notebook): notebook}
     while waiting:
         item = waiting.pop()
-        if id(item) in seen or issubclass(type(item), DEAD_ENDS):
+        if id(item) in seen:
             continue
         seen[id(item)] = item
+        if issubclass(type(item), dead_ends):
+            continue
         if type(item) is FunctionType:
             waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
             if item.__globals__ is notebook:
@@ -56,7 +68,7 @@ def _used(notebook: dict[str, Any], waiting: list[Any]) -> dict[str, Any]:
                 waiting += found.values()
         elif not issubclass(type(item), type) or item.__module__ == notebook.get("__name__"):
             waiting += filter(gc.is_tracked, gc.get_referents(item))
-    return used
+    return used, set(seen)
 
 
 def _names(code: CodeType) -> set[str]:

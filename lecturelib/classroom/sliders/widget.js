@@ -9,10 +9,7 @@ const SILENT =
   "Python is not answering. If a cell is running, wait for it. " +
   "If not, start Jupyter again, and run the cells down to this one.";
 
-const asFrame = (data) => ({
-  url: URL.createObjectURL(new Blob([data], { type: "image/jpeg" })),
-  bytes: data.byteLength,
-});
+const asFrame = (url) => ({ url, bytes: url.length });
 
 // A checkbox has a value, and the other controls an index.
 const indexOf = (control) => Number(control.get("index") ?? control.get("value"));
@@ -89,9 +86,9 @@ async function render({ model, el }) {
   };
   const player = new Player(element, figure, source);
 
-  function receive({ id, error, quick }, [data]) {
+  function receive({ id, url, error, quick }) {
     source.ahead = quick ? AHEAD : 0;
-    requests.get(id)?.(error ? { error } : asFrame(data));
+    requests.get(id)?.(error ? { error } : asFrame(url));
     requests.delete(id);
   }
 

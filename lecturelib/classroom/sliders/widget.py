@@ -1,7 +1,6 @@
 """The live figure: ipywidgets' controls, and a picture that asks the kernel for its frames."""
 
 import asyncio
-import io
 import threading
 from functools import cache
 from importlib.resources import files
@@ -14,6 +13,7 @@ from IPython.display import display
 from PIL import Image
 
 from lecturelib.classroom.errors import describe_error
+from lecturelib.classroom.stills import encode
 
 if TYPE_CHECKING:
     from lecturelib.classroom.sliders.explorer import Explorer
@@ -34,7 +34,7 @@ class Picture(anywidget.AnyWidget):
     _esm = asset("grips.js") + asset("player.js") + asset("widget.js")
     _css = asset("player.css") + asset("widget.css")
     figure = traitlets.Dict().tag(sync=True)
-    first_frame = traitlets.Bytes().tag(sync=True)
+    first_frame = traitlets.Unicode().tag(sync=True)
 
 
 class Panel:
@@ -54,7 +54,7 @@ class Panel:
             "points": explorer.points,
             "quick": explorer.quick,
         }
-        self.picture = Picture(figure=figure, first_frame=_jpeg(explorer.still))
+        self.picture = Picture(figure=figure, first_frame=_address(explorer.still))
         self.picture.on_msg(self._requested)
         row = ipywidgets.HBox(self.controls, layout={"flex_flow": "row wrap"})
         self.box = ipywidgets.VBox([row, self.picture])
@@ -85,19 +85,19 @@ class Panel:
             self._answer(request)
 
     def _answer(self, request: dict[str, Any]) -> None:
-        explorer, reply, buffers = self._explorer, {"id": request["id"]}, []
+        explorer, reply = self._explorer, {"id": request["id"]}
         try:
             ratio = min(max(request["ratio"], 1), MAX_RATIO)
-            buffers.append(_jpeg(explorer.picture(request["position"], ratio)))
+            reply["url"] = _address(explorer.picture(request["position"], ratio))
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
             reply["error"] = f"Drawing failed. {describe_error(error, explorer.draw)}"
-        self.picture.send(reply | {"quick": explorer.quick}, buffers)
+        self.picture.send(reply | {"quick": explorer.quick})
 
 
-def _jpeg(picture: Image.Image) -> bytes:
-    """Encode a frame. JPEG takes a fifth of PNG's time, and at this quality text stays sharp."""
-    picture.save(file := io.BytesIO(), "jpeg", quality=92, subsampling=0)
-    return file.getvalue()
+def _address(picture: Image.Image) -> str:
+    """Return a frame as a data address, which a browser paints at once and a blob's does not."""
+    # JPEG takes a fifth of PNG's time, and at this quality text stays sharp.
+    return "data:image/jpeg;base64," + encode(picture, "jpeg", quality=92, subsampling=0)
 
 
 def _running_loop() -> asyncio.AbstractEventLoop | None:

@@ -1,0 +1,51 @@
+"""Copies of dicts, lists, sets and arrays, which can be compared with them and put back."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+
+class Copies:
+    """Some stores as they were when last noted.
+
+    A frame leaves most stores alone. So they are compared all at once, by the addresses of their
+    contents, and are copied only when they differ.
+    """
+
+    def __init__(self, stores: Sequence[Any]) -> None:
+        self._arrays = [store for store in stores if isinstance(store, np.ndarray)]
+        self._containers = [store for store in stores if not isinstance(store, np.ndarray)]
+        self._contents = [c.values() if isinstance(c, dict) else c for c in self._containers]
+        self._copies: list[Any] = []
+        self._fingerprint: object = None
+        self._data: list[bytes] = []
+
+    def note(self) -> None:
+        """Copy the stores as they are now."""
+        if (now := self._read()) != (self._fingerprint, self._data):
+            self._fingerprint, self._data = now
+            # These also keep the contents alive, so that no address can pass to another object.
+            self._copies = [container.copy() for container in self._containers]
+
+    def differ(self) -> bool:
+        """Tell whether any store has changed since it was noted."""
+        return self._read() != (self._fingerprint, self._data)
+
+    def put_back(self) -> None:
+        """Give each store the contents that were noted."""
+        for container, copy in zip(self._containers, self._copies, strict=True):
+            if isinstance(container, list):
+                container[:] = copy
+            else:
+                container.clear()
+                container.update(copy)
+        for array, data in zip(self._arrays, self._data, strict=True):
+            if array.tobytes() != data:
+                array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
+
+    def _read(self) -> tuple[object, list[bytes]]:
+        lengths = [*map(len, self._containers)]
+        addresses = np.fromiter(chain.from_iterable(self._contents), object, sum(lengths)).tobytes()
+        return (lengths, addresses), [*map(np.ndarray.tobytes, self._arrays)]
