@@ -7,6 +7,8 @@ import argparse
 import statistics
 import tempfile
 import time
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from playwright.sync_api import Locator
@@ -18,6 +20,7 @@ from tools.refresh import NOTEBOOKS
 MOVES = 9
 FLOOR = 15  # times as fast as `interact`, once a slider has had the focus for two seconds
 DRAG_SECONDS = 0.8
+MEASURES = ["Key, ms", "Ratio", "Drag, frames/s"]
 PAUSE = 0.1  # seconds from a picture to the next key
 SCREEN_FRAME = 1 / 60
 BASELINE = """
@@ -121,54 +124,85 @@ def kernel_megabytes(lab: Lab) -> float:
     return int(reply["user_expressions"]["peak"]["data"]["text/plain"]) / 1024
 
 
-def time_figure(lab: Lab, figure: Locator, baseline: float) -> list[list[str]]:
-    """Return a row for each slider. The first is also timed before anything is fetched."""
+@dataclass
+class Timing:
+    """From key to picture in milliseconds, and a drag in frames a second."""
+
+    key: float
+    ratio: float
+    drag: float
+
+    def cells(self, floor: float) -> list[str]:
+        """Return the three as text, with a ratio below `floor` marked."""
+        ratio = flag(f"{self.ratio:.1f}×", self.ratio >= floor)
+        return [f"{self.key:.1f}", ratio, f"{self.drag:.0f}"]
+
+
+def time_interact(lab: Lab) -> float:
+    """Return the milliseconds from key to picture of the plain `interact` figure."""
+    lab.open("baseline.ipynb")
+    lab.run_all()
+    figure = lab.page.locator(".widget-interact")
     lab.scroll_to(figure)
-    rows = []
-    for control in figure.locator(".widget-slider").all():
-        handle, cold = control.locator(".noUi-handle"), ["", ""]
-        if not rows:
-            figure.evaluate(DEAFEN, True)
-            key, drag = milliseconds_per_key(lab, figure, handle), frames_per_second
-            cold = [f"{key:.0f}", f"{drag(lab, figure, control):.0f}"]
-            handle.blur()
-            figure.evaluate(DEAFEN, False)
-        key = milliseconds_per_key(lab, figure, handle, wait=2)
-        ratio = flag(f"{baseline / key:.0f}×", baseline / key >= FLOOR)
-        label = control.locator(".widget-label").text_content()
-        rows.append(
-            [label, f"{key:.1f}", ratio, f"{frames_per_second(lab, figure, control):.0f}", *cold]
-        )
-    return rows
+    return milliseconds_per_key(lab, figure, figure.locator(".noUi-handle"))
+
+
+def time_slider(
+    lab: Lab, figure: Locator, control: Locator, baseline: float, ahead: bool
+) -> Timing:
+    """Time one slider, which has two seconds to fetch `ahead`, or else may not."""
+    handle = control.locator(".noUi-handle")
+    figure.evaluate(DEAFEN, not ahead)
+    key = milliseconds_per_key(lab, figure, handle, wait=2 if ahead else 0)
+    drag = frames_per_second(lab, figure, control)
+    handle.blur()
+    return Timing(key, baseline / key, drag)
+
+
+def print_summary(timings: dict[str, list[Timing]]) -> None:
+    """Print the median and the range of each measure."""
+
+    def spread(values: Sequence[float]) -> str:
+        return f"{statistics.median(values):.1f} ({min(values):.1f} to {max(values):.1f})"
+
+    print()
+    print_header(["Frames", "Sliders", *MEASURES])
+    for kind, rows in timings.items():
+        print_row([kind, str(len(rows)), *map(spread, zip(*map(astuple, rows), strict=True))])
 
 
 def main() -> None:
-    """Print a Markdown table with a row for each slider."""
+    """Print a Markdown table with a row for each slider, and a summary."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", type=int, help="lectures to time (default: all)")
     parser.add_argument("--ratio", type=float, default=1, help="the screen's pixel ratio")
     options = parser.parse_args()
+    fetched, unfetched = [], []
     with (
         tempfile.TemporaryDirectory() as folder,
         jupyterlab(Path(folder), device_scale_factor=options.ratio) as lab,
     ):
         write_notebook(Path(folder, "baseline.ipynb"), BASELINE)
-        lab.open("baseline.ipynb")
-        lab.run_all()
-        figure = lab.page.locator(".widget-interact")
-        lab.scroll_to(figure)
-        baseline = milliseconds_per_key(lab, figure, figure.locator(".noUi-handle"))
-        print(f"`interact` with a pyplot redraw: {baseline:.0f} ms\n")
-        fetched = ["Key, ms", "Ratio", "Drag, frames/s"]
-        unfetched = ["Unfetched key, ms", "Unfetched drag"]
-        print_header(["Lecture", "Figure", "Slider", *fetched, *unfetched, "Kernel, MB"])
+        names = ["Lecture", "Figure", "Slider", "`interact`, ms"]
+        print_header([*names, *MEASURES, *(f"Unfetched: {m}" for m in MEASURES), "Kernel, MB"])
         for path in [NOTEBOOKS[number] for number in options.numbers] or NOTEBOOKS:
+            baseline = time_interact(lab)  # each time, since a shared machine's speed drifts
             lab.open(path.name)
             lab.run_all()
             lab.page.evaluate(AT_REST)
             for number, figure in enumerate(lab.sliders(), start=1):
-                for row in time_figure(lab, figure, baseline):
-                    print_row([path.name[:2], str(number), *row, f"{kernel_megabytes(lab):.0f}"])
+                lab.scroll_to(figure)
+                for place, control in enumerate(figure.locator(".widget-slider").all()):
+                    cold = [""] * len(MEASURES)
+                    if not place:  # only a figure's first slider finds nothing fetched
+                        unfetched.append(time_slider(lab, figure, control, baseline, ahead=False))
+                        cold = unfetched[-1].cells(floor=0)
+                    fetched.append(time_slider(lab, figure, control, baseline, ahead=True))
+                    label = control.locator(".widget-label").text_content()
+                    row = [path.name[:2], str(number), label, f"{baseline:.0f}"]
+                    row += [*fetched[-1].cells(FLOOR), *cold, f"{kernel_megabytes(lab):.0f}"]
+                    print_row(row)
+    print_summary({"Fetched ahead": fetched, "Not yet fetched": unfetched})
 
 
 if __name__ == "__main__":

@@ -60,6 +60,14 @@ def in_kernel(lab, code):
     )
 
 
+def wait_until(lab, condition):
+    for _ in range(PATIENCE // 300):
+        if in_kernel(lab, f"assert {condition}") == "ok":
+            return
+        lab.page.wait_for_timeout(300)
+    pytest.fail(f"In the kernel, {condition} never came true.")
+
+
 def test_one_sharp_picture_with_its_text_alternative(lab):
     figure = figure_of(lab, 0)
     picture = lab.page.get_by_role("img", name="A wave that tightens as k grows.")
@@ -91,10 +99,7 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     figure.get_by_role("button", name="sine", exact=True).click()
     figure.get_by_role("checkbox").check()
     figure.locator(".noUi-handle").focus()
-    for _ in range(PATIENCE // 300):
-        if in_kernel(lab, "assert {10, 11} <= ks") == "ok":
-            break
-        lab.page.wait_for_timeout(300)
+    wait_until(lab, "{10, 11} <= ks")
     lab.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(999)'}})")
     slide_to(figure, 10)
     expect_frame(figure, "^10-1-0")
@@ -106,6 +111,26 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     expect_frame(figure, "^10-0-1")
     expect(figure.get_by_role("status")).to_be_empty()
     assert in_kernel(lab, "del waves.picture") == "ok"
+
+
+def test_a_fetched_frame_is_ready_for_the_next_screen_frame(lab):
+    figure = figure_of(lab, 0)
+    for index in range(8):
+        slide_to(figure, index)
+        expect_frame(figure, f"^{index}-")
+    figure.evaluate(
+        """figure => {
+            const image = figure.querySelector("img");
+            window.ready = [];
+            const look = () => requestAnimationFrame(() => ready.push(image.complete));
+            window.watcher = new MutationObserver(look);
+            watcher.observe(image, { attributeFilter: ["src"] });
+        }"""
+    )
+    for steps in range(1, 8):
+        slide_to(figure, 7 - steps)
+        lab.page.wait_for_function(f"ready.length >= {steps}")
+    assert lab.page.evaluate("watcher.disconnect(), ready") == [True] * 7
 
 
 def test_no_frame_is_drawn_beside_a_cell_that_makes_figures(lab):
@@ -121,8 +146,7 @@ plt.close("all")
 """
     lab.page.evaluate(f"code => void {KERNEL}.requestExecute({{code}})", cell)
     figure.hover()
-    while in_kernel(lab, "assert drawn") != "ok":
-        lab.page.wait_for_timeout(300)
+    wait_until(lab, "drawn")
     assert in_kernel(lab, "del points.picture; assert (made, beside) == (10, 0)") == "ok"
 
 
@@ -182,6 +206,29 @@ def test_the_nearest_point_follows_the_mouse_and_a_finger(lab):
     swipe(lab.page, place_in(axes, 0.8, 0.2), place_in(axes, 0.9, 0.9))
     expect_frame(figure, "^4-9-9-1$")
     expect(figure.locator(".widget-readout")).to_have_text(["= 4", "= 9", "= 9", "= 1"])
+
+
+def test_a_slow_frame_is_waited_for_and_leaves_the_status_bar_alone(lab):
+    figure, gate = figure_of(lab, 1), lab.folder / "gate"
+    slow = f"""
+import os, time
+def held_up(*request, picture=points.picture):
+    while not os.path.exists({str(gate)!r}):
+        time.sleep(0.05)
+    return picture(*request)
+points.picture = held_up
+"""
+    assert in_kernel(lab, slow) == "ok"
+    for place in (0.01, 0.01), (0.99, 0.99):  # both points move, and no such frame is fetched ahead
+        lab.page.mouse.click(*place_in(figure.locator(".lecturelib-field").first, *place))
+    try:
+        expect(figure.get_by_role("status")).to_contain_text("Python is")
+        assert "busy" in figure.get_by_role("status").text_content()
+        assert lab.page.evaluate(f"{KERNEL}.status") == "idle"
+    finally:
+        gate.touch()
+    expect(figure.get_by_role("status")).to_be_empty()
+    assert in_kernel(lab, "del points.picture") == "ok"
 
 
 def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):

@@ -101,7 +101,9 @@ def test_other_options_pass_through(typed, folder, passed, launches, monkeypatch
     root = f"--ServerApp.root_dir={Path(folder).resolve()}"
     page = f"--LabApp.default_url=/lab/tree/{START_PAGE}"
     keys = f"--LabApp.extra_labextensions_path={launch.EXTENSIONS}"
-    assert launches == [[root, page, keys, "--ip=127.0.0.1", *passed]]
+    (words,) = launches
+    others = [word for word in words if "untracked_message_types" not in word]
+    assert others == [root, page, keys, "--ip=127.0.0.1", *passed]
 
 
 def test_the_users_own_address_replaces_the_default(launches):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from jupyterlab.labapp import LabApp
 
 from lecturelib.classroom.command.update import Changes, update
@@ -84,10 +85,13 @@ def _report(folder: Path, changes: Changes) -> Iterator[str]:
 
 
 def _start_jupyterlab(folder: Path, options: list[str]) -> None:
+    # Or JupyterLab would flash "Busy" for every frame of a slider, which delays the picture.
+    untracked = [*MappingKernelManager().untracked_message_types, "comm_msg"]
     settings = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{START_PAGE}",
         f"--LabApp.extra_labextensions_path={EXTENSIONS}",
+        *(f"--MappingKernelManager.untracked_message_types={kind}" for kind in untracked),
     ]
     if not any(word.startswith(("--ip=", "--ServerApp.ip=")) for word in options):
         settings.append("--ip=127.0.0.1")

@@ -70,7 +70,9 @@ class Painter:
             self._backdrop.cache_clear()
         renderer = self._canvas.get_renderer()
         order = self._order(unchanged, renderer)
-        beneath = [self._record(part, renderer) for part in takewhile(unchanged.__contains__, order)]
+        beneath = [
+            self._record(part, renderer) for part in takewhile(unchanged.__contains__, order)
+        ]
         _pixels(renderer)[...] = self._backdrop(tuple(beneath))
         above = order[len(beneath) :]
         for (still, _), run in groupby(above, lambda part: (part in unchanged, part.axes)):

@@ -56,6 +56,7 @@ async function render({ model, el }) {
   const element = addPicture(el, figure);
   const requests = new Map();
   let ratio = 1;
+  let drawing = false;
 
   const source = {
     ahead: figure.quick ? AHEAD : 0,
@@ -70,7 +71,7 @@ async function render({ model, el }) {
         let patience = 1;
         const check = () => {
           if (!requests.has(id) || player.closed) return;
-          if (kernel?.status === "busy" && kernel.connectionStatus === "connected") {
+          if ((drawing || kernel?.status === "busy") && kernel.connectionStatus === "connected") {
             player.explain(BUSY);
           } else if (kernel?.status && patience-- <= 0) {
             requests.delete(id);
@@ -132,6 +133,11 @@ async function render({ model, el }) {
 
   const gone = () => player.halt(GONE);
   const statusChanged = (_, status) => /restarting|dead/.test(status) && gone();
+  // The `lecturelib` command leaves work for widgets out of the kernel's status.
+  function heard(_, { header, parent_header: request, content }) {
+    if (header.msg_type !== "status" || request.msg_type !== "comm_msg") return;
+    drawing = content.execution_state === "busy";
+  }
   const observers = [new IntersectionObserver(fitScreen), new ResizeObserver(fitScreen)];
 
   player.keep(figure.start, asFrame(model.get("first_frame")));
@@ -143,6 +149,7 @@ async function render({ model, el }) {
   observers.forEach((observer) => observer.observe(element));
   addEventListener("resize", fitScreen);
   kernel?.statusChanged?.connect(statusChanged);
+  kernel?.iopubMessage?.connect(heard);
   kernel?.disposed?.connect(gone);
 
   return () => {
@@ -152,6 +159,7 @@ async function render({ model, el }) {
     observers.forEach((observer) => observer.disconnect());
     removeEventListener("resize", fitScreen);
     kernel?.statusChanged?.disconnect(statusChanged);
+    kernel?.iopubMessage?.disconnect(heard);
     kernel?.disposed?.disconnect(gone);
   };
 }
