@@ -7,14 +7,14 @@ import argparse
 import statistics
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import Locator
 
 from benchmarks.harness import flag, print_header, print_row
-from tools.browser import NOTEBOOK, Lab, jupyterlab, place_in, write_notebook
+from tools.browser import NOTEBOOK, Lab, jupyterlab, place_in, visit, write_notebook
 from tools.refresh import NOTEBOOKS
 
 MOVES = 9
@@ -46,15 +46,18 @@ def redraw(step=5):
 WATCH = """figure => {
     if (figure.watched) return;
     figure.watched = true;
-    let source = figure.querySelector('img').src;
+    const picture = () => figure.querySelector('img');
+    // Two positions may have the same picture.
+    const showing = () => picture().src + picture().parentNode.dataset.shown;
+    let before = showing();
     const look = () => requestAnimationFrame(() => {
-        const image = figure.querySelector('img');
-        if (!image?.complete || image.src === source) return;
-        source = image.src;
+        if (!picture()?.complete || showing() === before) return;
+        before = showing();
         scheduler.postTask(() => window.painted?.(), {priority: 'user-blocking'});
     });
     figure.addEventListener('load', look, true);
-    new MutationObserver(look).observe(figure, {subtree: true, attributeFilter: ['src']});
+    const changes = {subtree: true, attributeFilter: ['src', 'data-shown']};
+    new MutationObserver(look).observe(figure, changes);
 }"""
 START_CLOCK = """() => {
     window.elapsed = new Promise((resolve, reject) => {
@@ -126,37 +129,44 @@ def kernel_megabytes(lab: Lab) -> float:
 
 @dataclass
 class Timing:
-    """From key to picture in milliseconds, and a drag in frames a second."""
+    """Milliseconds from key to picture, for `interact` and for us, and frames a second dragged."""
 
+    interact: float
     key: float
-    ratio: float
     drag: float
 
-    def cells(self, floor: float) -> list[str]:
-        """Return the three as text, with a ratio below `floor` marked."""
-        ratio = flag(f"{self.ratio:.1f}×", self.ratio >= floor)
-        return [f"{self.key:.1f}", ratio, f"{self.drag:.0f}"]
+    @property
+    def measures(self) -> tuple[float, float, float]:
+        """The values of MEASURES."""
+        return self.key, self.interact / self.key, self.drag
+
+    def cells(self, floor: float = 0) -> list[str]:
+        """Return the measures as text, with a ratio below `floor` marked."""
+        key, ratio, drag = self.measures
+        return [f"{key:.1f}", flag(f"{ratio:.1f}×", ratio >= floor), f"{drag:.0f}"]
 
 
-def time_interact(lab: Lab) -> float:
-    """Return the milliseconds from key to picture of the plain `interact` figure."""
-    lab.open("baseline.ipynb")
+def start_interact(beside: Lab, folder: Path, ratio: float) -> Callable[[], float]:
+    """Show plain `interact` in a second window, and return a function that times it."""
+    write_notebook(folder / "baseline.ipynb", BASELINE)
+    browser, size = beside.page.context.browser, beside.page.viewport_size
+    page = browser.new_page(viewport=size, device_scale_factor=ratio)
+    lab = visit(page, beside.server, "lab/workspaces/baseline/tree/baseline.ipynb")
+    lab.open("baseline.ipynb")  # again, to wait for its kernel
     lab.run_all()
-    figure = lab.page.locator(".widget-interact")
+    figure = page.locator(".widget-interact")
     lab.scroll_to(figure)
-    return milliseconds_per_key(lab, figure, figure.locator(".noUi-handle"))
+    return lambda: milliseconds_per_key(lab, figure, figure.locator(".noUi-handle"))
 
 
-def time_slider(
-    lab: Lab, figure: Locator, control: Locator, baseline: float, ahead: bool
-) -> Timing:
-    """Time one slider, which has two seconds to fetch `ahead`, or else may not."""
+def time_slider(lab: Lab, figure: Locator, control: Locator, ahead: bool) -> tuple[float, float]:
+    """Time a key and a drag of one slider, which has two seconds to fetch `ahead`, or may not."""
     handle = control.locator(".noUi-handle")
     figure.evaluate(DEAFEN, not ahead)
     key = milliseconds_per_key(lab, figure, handle, wait=2 if ahead else 0)
     drag = frames_per_second(lab, figure, control)
     handle.blur()
-    return Timing(key, baseline / key, drag)
+    return key, drag
 
 
 def print_summary(timings: dict[str, list[Timing]]) -> None:
@@ -166,9 +176,10 @@ def print_summary(timings: dict[str, list[Timing]]) -> None:
         return f"{statistics.median(values):.1f} ({min(values):.1f} to {max(values):.1f})"
 
     print()
-    print_header(["Frames", "Sliders", *MEASURES])
+    print_header(["Frames", "Sliders", "`interact`, ms", *MEASURES])
     for kind, rows in timings.items():
-        print_row([kind, str(len(rows)), *map(spread, zip(*map(astuple, rows), strict=True))])
+        columns = zip(*((row.interact, *row.measures) for row in rows), strict=True)
+        print_row([kind, str(len(rows)), *map(spread, columns)])
 
 
 def main() -> None:
@@ -182,26 +193,26 @@ def main() -> None:
         tempfile.TemporaryDirectory() as folder,
         jupyterlab(Path(folder), device_scale_factor=options.ratio) as lab,
     ):
-        write_notebook(Path(folder, "baseline.ipynb"), BASELINE)
+        time_interact = start_interact(lab, Path(folder), options.ratio)
         names = ["Lecture", "Figure", "Slider", "`interact`, ms"]
         print_header([*names, *MEASURES, *(f"Unfetched: {m}" for m in MEASURES), "Kernel, MB"])
         for path in [NOTEBOOKS[number] for number in options.numbers] or NOTEBOOKS:
-            baseline = time_interact(lab)  # each time, since a shared machine's speed drifts
             lab.open(path.name)
             lab.run_all()
             lab.page.evaluate(AT_REST)
             for number, figure in enumerate(lab.sliders(), start=1):
                 lab.scroll_to(figure)
                 for place, control in enumerate(figure.locator(".widget-slider").all()):
-                    cold = [""] * len(MEASURES)
-                    if not place:  # only a figure's first slider finds nothing fetched
-                        unfetched.append(time_slider(lab, figure, control, baseline, ahead=False))
-                        cold = unfetched[-1].cells(floor=0)
-                    fetched.append(time_slider(lab, figure, control, baseline, ahead=True))
+                    # Only a figure's first slider finds nothing fetched.
+                    cold = None if place else time_slider(lab, figure, control, ahead=False)
+                    interact = time_interact()  # each time, since a shared machine's speed drifts
+                    warm = Timing(interact, *time_slider(lab, figure, control, ahead=True))
+                    fetched.append(warm)
+                    unfetched += [Timing(interact, *cold)] if cold else []
                     label = control.locator(".widget-label").text_content()
-                    row = [path.name[:2], str(number), label, f"{baseline:.0f}"]
-                    row += [*fetched[-1].cells(FLOOR), *cold, f"{kernel_megabytes(lab):.0f}"]
-                    print_row(row)
+                    row = [path.name[:2], str(number), label, f"{interact:.0f}", *warm.cells(FLOOR)]
+                    row += unfetched[-1].cells() if cold else [""] * len(MEASURES)
+                    print_row([*row, f"{kernel_megabytes(lab):.0f}"])
     print_summary({"Fetched ahead": fetched, "Not yet fetched": unfetched})
 
 

@@ -63,10 +63,15 @@ def jupyterlab(folder: Path, **options: object) -> Iterator["Lab"]:
     program = shutil.which("lecturelib", path=sysconfig.get_path("scripts"))
     command = [program, folder, "--LabApp.expose_app_in_browser=True"]
     with browser_page(**options) as page, jupyter_server(command) as server:
-        page.goto(f"{server['url']}?token={server['token']}")
-        page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.context?.isReady")
-        page.evaluate("window.jupyterapp.restored.then(() => {})")
-        yield Lab(page, server)
+        yield visit(page, server)
+
+
+def visit(page: Page, server: dict[str, object], address: str = "") -> "Lab":
+    """Go to an `address` of the server, and wait for the notebook that JupyterLab opens there."""
+    page.goto(f"{server['url']}{address}?token={server['token']}")
+    page.wait_for_function(f"window.jupyterapp && {NOTEBOOK}?.context?.isReady")
+    page.evaluate("window.jupyterapp.restored.then(() => {})")
+    return Lab(page, server)
 
 
 def write_notebook(path: Path, *cells: str) -> None:

@@ -113,11 +113,12 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     assert in_kernel(lab, "del waves.picture") == "ok"
 
 
-def test_a_fetched_frame_is_ready_for_the_next_screen_frame(lab):
-    figure = figure_of(lab, 0)
-    for index in range(8):
-        slide_to(figure, index)
-        expect_frame(figure, f"^{index}-")
+def test_a_frame_fetched_ahead_is_ready_for_the_next_screen_frame(lab):
+    figure = figure_of(lab, 1)
+    count = "xs, f = set(), points.picture; points.picture = lambda p, r: xs.add(p[0]) or f(p, r)"
+    assert in_kernel(lab, count) == "ok"
+    figure.locator(".noUi-handle").first.focus()
+    wait_until(lab, "10 in xs")
     figure.evaluate(
         """figure => {
             const image = figure.querySelector("img");
@@ -128,9 +129,11 @@ def test_a_fetched_frame_is_ready_for_the_next_screen_frame(lab):
         }"""
     )
     for steps in range(1, 8):
-        slide_to(figure, 7 - steps)
+        slide_to(figure, 2 + steps)
         lab.page.wait_for_function(f"ready.length >= {steps}")
     assert lab.page.evaluate("watcher.disconnect(), ready") == [True] * 7
+    slide_to(figure, 2)
+    assert in_kernel(lab, "del points.picture") == "ok"
 
 
 def test_no_frame_is_drawn_beside_a_cell_that_makes_figures(lab):
