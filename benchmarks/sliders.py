@@ -15,7 +15,7 @@ from playwright.sync_api import Locator
 
 from benchmarks.harness import flag, print_header, print_row
 from tools.browser import NOTEBOOK, Lab, jupyterlab, place_in, visit, write_notebook
-from tools.refresh import NOTEBOOKS
+from tools.refresh import LECTURES
 
 MOVES = 9
 FLOOR = 15  # times as fast as `interact`, once a slider has had the focus for two seconds
@@ -196,7 +196,7 @@ def main() -> None:
         time_interact = start_interact(lab, Path(folder), options.ratio)
         names = ["Lecture", "Figure", "Slider", "`interact`, ms"]
         print_header([*names, *MEASURES, *(f"Unfetched: {m}" for m in MEASURES), "Kernel, MB"])
-        for path in [NOTEBOOKS[number] for number in options.numbers] or NOTEBOOKS:
+        for path in [LECTURES[number] for number in options.numbers] or LECTURES:
             lab.open(path.name)
             lab.run_all()
             lab.page.evaluate(AT_REST)

@@ -19,7 +19,7 @@ from lecturelib.assessment.bootstrap import Bootstrap
 from lecturelib.base.fits import Path
 from lecturelib.models.logistic import LogisticFit
 from lecturelib.models.ols import OLSFit
-from tools.refresh import NOTEBOOKS, ROOT, refresh
+from tools.refresh import LECTURES, ROOT, refresh
 
 SOURCES = sorted((ROOT / "lecturelib").rglob("*.py"))
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -140,8 +140,8 @@ def test_links_in_the_docs_lead_to_files(page):
 
 
 def test_refreshing_a_notebook_twice_changes_nothing(tmp_path):
-    copy = tmp_path / NOTEBOOKS[0].name
-    copy.write_bytes(NOTEBOOKS[0].read_bytes())
+    copy = tmp_path / LECTURES[0].name
+    copy.write_bytes(LECTURES[0].read_bytes())
     refresh(copy)
     once = copy.read_bytes()
     refresh(copy)

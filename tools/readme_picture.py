@@ -11,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tools.browser import PATIENCE, jupyterlab
-from tools.refresh import NOTEBOOKS, ROOT
+from tools.refresh import LECTURES, ROOT
 
 FILM = ROOT / "docs" / "ising-slider.png"
 MAX_BYTES = 2_000_000
@@ -19,7 +19,7 @@ COLOURS = 96
 
 with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
     lab.page.set_viewport_size({"width": 1400, "height": 900})
-    lab.open(NOTEBOOKS[5].name)
+    lab.open(LECTURES[5].name)
     lab.run_all()
     player = lab.page.locator("[data-figure=three_matrices].lecturelib-player")
     figure = lab.page.locator(".lecturelib-slider", has=player)

@@ -10,10 +10,10 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 ROOT = Path(__file__).resolve().parents[1]
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-PROJECTS = sorted(
-    path for kind in ("projects", "solutions") for path in ROOT.glob(f"notebooks/{kind}/*.ipynb")
-)
+COURSE = ROOT / "notebooks"
+LECTURES = sorted(COURSE.glob("[0-9][0-9]_*.ipynb"))
+PROJECTS = sorted(COURSE.glob("projects/*.ipynb"))
+SOLUTIONS = sorted(COURSE.glob("solutions/*.ipynb"))
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 PRESENTING = "body[data-jp-deck-mode='presenting'] &"
 SLIDE_STYLE = {
@@ -66,7 +66,7 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("notebooks", nargs="*", type=Path, default=NOTEBOOKS + PROJECTS)
+    parser.add_argument("notebooks", nargs="*", type=Path, default=LECTURES + PROJECTS + SOLUTIONS)
     for file in parser.parse_args().notebooks:
         started = time.perf_counter()
         refresh(file)

@@ -5,9 +5,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
-from tests.lectures.course import LECTURES, cells, each
+from tests.lectures.course import cells, each
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
 from tools.deck import SHOWN, slides, start_show
+from tools.refresh import LECTURES
 
 expect.set_options(timeout=PATIENCE)
 

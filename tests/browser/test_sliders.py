@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from lecturelib.classroom.sliders.widget import asset
 from tests.browser.slider_notebook import CELLS
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab, place_in, swipe, write_notebook
-from tools.refresh import NOTEBOOKS
+from tools.refresh import LECTURES
 
 expect.set_options(timeout=PATIENCE)
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
@@ -211,6 +211,16 @@ def test_the_nearest_point_follows_the_mouse_and_a_finger(lab):
     expect(figure.locator(".widget-readout")).to_have_text(["= 4", "= 9", "= 9", "= 1"])
 
 
+def test_only_the_cursor_that_is_seen_blinks(lab):
+    blinking = """() => [...document.querySelectorAll(".cm-cursorLayer")]
+        .filter(layer => getComputedStyle(layer).animationName !== "none").length"""
+    lab.page.locator(".cm-content:visible").first.click()
+    lab.page.wait_for_function(f"({blinking})() > 0")
+    figure_of(lab, 1).locator(".noUi-handle").first.focus()
+    expect(lab.page.locator(".cm-focused")).to_have_count(0)
+    assert lab.page.evaluate(blinking) == 0
+
+
 def test_a_slow_frame_is_waited_for_and_leaves_the_status_bar_alone(lab):
     figure, gate = figure_of(lab, 1), lab.folder / "gate"
     slow = f"""
@@ -260,7 +270,7 @@ def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
 def test_every_slider_of_a_lecture_answers_a_key(server, path):
     server.running = False
     server.open(path.name)

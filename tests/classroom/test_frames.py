@@ -9,6 +9,7 @@ from matplotlib.transforms import Affine2D
 from lecturelib.classroom.sliders.frames import Frames
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.stores import Copies
 from lecturelib.classroom.sliders.variables import Variables
 
 x = np.linspace(0.05, 1, 20)
@@ -279,6 +280,31 @@ def test_what_stands_still_is_drawn_once(monkeypatch):
     for kind, method in (Painter, "in_full"), (type(ax.xaxis), "draw"), (type(ax.yaxis), "draw"):
         monkeypatch.setattr(kind, method, None)
     assert frames.picture((2,)) != frames.picture((3,))
+
+
+def test_ticks_that_a_frame_leaves_alone_cost_it_nothing(monkeypatch):
+    def stores_noted(ticks):
+        figure, ax = plt.subplots(figsize=(2, 2))
+        ax.set(xlim=(0, 1), ylim=(0, 1), xticks=np.linspace(0, 1, ticks))
+        frames = frames_of(figure, lambda k: ax.plot(x, k * x), 3)
+        frames.picture((0,)), frames.picture((1,))
+        noted = []
+        with monkeypatch.context() as patch:
+            patch.setattr(Copies, "note", lambda c, note=Copies.note: (noted.append(c), note(c)))
+            frames.picture((2,))
+        return sum(len(copies._containers) for copies in noted)
+
+    assert stores_noted(20) == stores_noted(3)
+
+
+def test_a_tick_that_a_later_cell_has_changed_stays_changed():
+    figure, ax = plt.subplots()
+    ax.set_xticks([0, 0.5, 1])
+    frames = frames_of(figure, lambda k: ax.get_xticklabels()[k].set_rotation(45), 3)
+    label = ax.get_xticklabels()[1]
+    label.set_bbox({"color": "gold"})
+    frames.picture((1,))
+    assert label.get_bbox_patch() and label.get_rotation() == 0
 
 
 def sometimes_titled(ax):

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 from lecturelib.classroom import drag, explore, show_figure, sliders, stills
+from lecturelib.classroom.sliders.painter import Painter
 from tests.slider_audit import audit
 from tools.refresh import ROOT
 
@@ -165,6 +166,20 @@ def test_helpers_keep_their_data_however_they_are_reached(helper):
     plt.rc("lines", linewidth=9)
     assert notebook["line"].picture([3]) == before
     assert (notebook["scale"], plt.rcParams["lines.linewidth"]) == (-1, 9)
+
+
+def test_the_first_move_does_not_wait_for_a_full_redraw(monkeypatch):
+    explorer = run_cell()["line"]
+    monkeypatch.setattr(Painter, "in_full", None)
+    assert explorer.picture([0]) != explorer.picture([4])
+
+
+def test_tick_labels_in_a_notebook_variable_are_put_back():
+    notebook = {"plt": plt, "explore": explore}
+    exec("fig, ax = plt.subplots(); labels = ax.get_xticklabels()", notebook)
+    exec("mark = explore(fig, k=range(4))(lambda k: labels[k].set_bbox({}))", notebook)
+    assert notebook["mark"].picture([1]) != notebook["mark"].picture([3])
+    assert not any(label.get_bbox_patch() for label in notebook["labels"])
 
 
 def test_a_dragged_point_knows_where_its_values_lie():

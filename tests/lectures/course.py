@@ -8,12 +8,7 @@ import nbformat
 import pytest
 
 from lecturelib.classroom.exercises.marking import Question
-from tools.refresh import ROOT, execute
-
-COURSE = ROOT / "notebooks"
-LECTURES = sorted(COURSE.glob("[0-9][0-9]_*.ipynb"))
-PROJECTS = sorted(COURSE.glob("projects/*.ipynb"))
-SOLUTIONS = sorted(COURSE.glob("solutions/*.ipynb"))
+from tools.refresh import COURSE, LECTURES, execute
 
 
 def each(paths):

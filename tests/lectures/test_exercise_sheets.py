@@ -9,7 +9,8 @@ import pytest
 
 from lecturelib.classroom.exercises import Exercise, Finding
 from lecturelib.classroom.exercises.sheets import solution
-from tests.lectures.course import LECTURES, PROJECTS, cells, each, questions, stubs
+from tests.lectures.course import cells, each, questions, stubs
+from tools.refresh import LECTURES, PROJECTS
 
 SHEETS = {path: questions(path) for path in LECTURES + PROJECTS}
 

@@ -5,7 +5,8 @@ import pytest
 
 from lecturelib.classroom.command.update import update
 from lecturelib.classroom.exercises.sheets import find, solution
-from tests.lectures.course import COURSE, LECTURES, cells, each, move_every_slider, run, seen, stubs
+from tests.lectures.course import cells, each, move_every_slider, run, seen, stubs
+from tools.refresh import COURSE, LECTURES
 
 pytestmark = pytest.mark.exhaustive
 

@@ -8,7 +8,8 @@ import pytest
 
 from lecturelib.classroom.exercises import Finding
 from lecturelib.textbook import ridge
-from tests.lectures.course import COURSE, PROJECTS, SOLUTIONS, cells, each, questions, run, seen
+from tests.lectures.course import cells, each, questions, run, seen
+from tools.refresh import COURSE, PROJECTS, SOLUTIONS
 
 STUDENTS = [
     *["your name", "example", "Ada Lovelace", "Emmy Noether", "Carl Friedrich Gauß", "吴健雄"],

@@ -4,8 +4,8 @@ import re
 
 import nbformat
 
-from tests.lectures.course import LECTURES, PROJECTS, SOLUTIONS, cells, each
-from tools.refresh import ROOT
+from tests.lectures.course import cells, each
+from tools.refresh import LECTURES, PROJECTS, ROOT, SOLUTIONS
 
 every_notebook = each(LECTURES + PROJECTS + SOLUTIONS)
 

@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from types import CodeType
 
-from tests.lectures.course import LECTURES, PROJECTS, cells, each, stubs
+from tests.lectures.course import cells, each, stubs
+from tools.refresh import LECTURES, PROJECTS
 
 
 def main_line(path):

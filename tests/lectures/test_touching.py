@@ -7,7 +7,6 @@ import pytest
 
 from lecturelib.classroom.exercises.sheets import solution
 from tests.lectures.course import (
-    LECTURES,
     cells,
     each,
     model_answer,
@@ -17,6 +16,7 @@ from tests.lectures.course import (
     seen,
     stubs,
 )
+from tools.refresh import LECTURES
 
 CHANGES = Path(__file__).with_name("changes")
 

@@ -19,10 +19,10 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.lectures.course import COURSE, LECTURES, PROJECTS, cells, each, stubs
+from tests.lectures.course import cells, each, stubs
 from tools.browser import CHROMIUM, PATIENCE, browser_page
 from tools.deck import BROKEN_MATHS
-from tools.refresh import ROOT
+from tools.refresh import COURSE, LECTURES, PROJECTS, ROOT
 
 pytestmark = pytest.mark.exhaustive
 expect.set_options(timeout=PATIENCE)

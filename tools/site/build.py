@@ -12,8 +12,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.browser import CHROMIUM
-from tools.refresh import NOTEBOOKS, ROOT, WIDGET_VIEW, execute
-from tools.site.downloads import COURSE, publish_files, publish_for_colab, published_notebooks
+from tools.refresh import COURSE, LECTURES, ROOT, WIDGET_VIEW, execute
+from tools.site.downloads import publish_files, publish_for_colab, published_notebooks
 from tools.site.front import front_page
 from tools.site.handouts import print_handouts
 from tools.site.pages import make_page
@@ -56,7 +56,7 @@ def build(destination: Path, address: str | None) -> None:
             return notebook
 
         pages = dict(zip(names, kernels.map(write_page, names), strict=True))
-        index = front_page(pages[NOTEBOOKS[0].relative_to(COURSE)], wheel)
+        index = front_page(pages[LECTURES[0].relative_to(COURSE)], wheel)
         for caption, within in (("Lectures", False), ("Projects", True)):
             listed = [name for name in names if (len(name.parts) > 1) == within]
             index += _contents(caption, [f"notebooks/{name.as_posix()}" for name in listed])
