@@ -3,6 +3,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from jupyterlab.labapp import LabApp
 
 from lecturelib.classroom.command import launch, main
@@ -101,9 +102,9 @@ def test_other_options_pass_through(typed, folder, passed, launches, monkeypatch
     root = f"--ServerApp.root_dir={Path(folder).resolve()}"
     page = f"--LabApp.default_url=/lab/tree/{START_PAGE}"
     keys = f"--LabApp.extra_labextensions_path={launch.EXTENSIONS}"
-    (words,) = launches
-    others = [word for word in words if "untracked_message_types" not in word]
-    assert others == [root, page, keys, "--ip=127.0.0.1", *passed]
+    kinds = [*MappingKernelManager.untracked_message_types.default(), "comm_msg"]
+    untracked = [f"--MappingKernelManager.untracked_message_types={kind}" for kind in kinds]
+    assert launches == [[root, page, keys, *untracked, "--ip=127.0.0.1", *passed]]
 
 
 def test_the_users_own_address_replaces_the_default(launches):
