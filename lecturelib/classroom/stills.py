@@ -30,6 +30,8 @@ def show_still(picture: Image.Image, description: str, around: str = "{}", note:
     Only HTML carries a text alternative into JupyterLab, and GitHub shows only the PNG.
     """
     description = " ".join(description.split())
+    # A palette halves the saved notebook. This method keeps colour scales true, and white white.
+    picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     webp = encode(picture, "webp", lossless=True, method=1, quality=20)
     image = (
         f'<img src="data:image/webp;base64,{webp}" alt="{html.escape(description)}" '

@@ -227,7 +227,8 @@ def test_show_figure_shows_one_picture_in_both_forms(shown):
     show_figure(figure, "A line.")
     (bundle,) = shown
     for data in bundle["image/png"], re.search('base64,(.*?)"', bundle["text/html"])[1]:
-        assert np.array_equal(Image.open(io.BytesIO(base64.b64decode(data))), expected)
+        picture = Image.open(io.BytesIO(base64.b64decode(data)))
+        assert np.array_equal(picture.convert("RGB"), expected)
     assert figure not in map(plt.figure, plt.get_fignums())
 
 

@@ -33,6 +33,15 @@ class Parameter:
         """The name as the reader sees it."""
         return symbol_for(self.name)
 
+    def index_of(self, value: Any) -> int:
+        """Return the place of `value`, or on a slider that of the nearest number."""
+        index = _find(self.values, value)
+        if index is None and self.kind == "slider":
+            index = _nearest(self.values, value)
+        if index is None:
+            raise ValueError(f"{self.name}={value!r} is not one of {', '.join(self.labels)}.")
+        return index
+
     def control(self) -> Any:
         """Make the ipywidgets control."""
         if self.kind == "checkbox":
@@ -66,9 +75,7 @@ def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
     start = _find(values, default)
     if all(isinstance(value, str) or callable(value) or value is None for value in values):
         return Parameter(name, "choice", values, labels_for(values), start or 0)
-    if start is None and isinstance(default, Real):
-        distances: list[Any] = [abs(v - default) if isinstance(v, Real) else np.inf for v in values]
-        start = int(np.argmin(distances))
+    start = _nearest(values, default) if start is None else start
     start = len(values) // 2 if start is None else start
     return Parameter(name, "slider", values, labels_for(values), start)
 
@@ -109,6 +116,13 @@ def _find(values: list[Any], wanted: Any) -> int | None:
         if value is wanted or np.array_equal(_plain(value), _plain(wanted)):
             return index
     return None
+
+
+def _nearest(values: list[Any], wanted: Any) -> int | None:
+    if not isinstance(wanted, Real):
+        return None
+    distances: list[Any] = [abs(v - wanted) if isinstance(v, Real) else np.inf for v in values]
+    return int(np.argmin(distances))
 
 
 def _plain(value: Any) -> Any:

@@ -142,6 +142,16 @@ class Explorer:
         )
         show_still(self.still, self.description, around, f" at {caption}")
 
+    def show_at(self, **values: Any) -> None:
+        """Display one more frame as a still. A control that is not named stays at its start."""
+        inspect.signature(self.draw).bind_partial(**values)
+        position = [
+            p.index_of(values[p.name]) if p.name in values else p.start for p in self.parameters
+        ]
+        caption = self.caption(position)
+        around = f"<div>{{}}<div>Shown at {html.escape(caption)}.</div></div>"
+        show_still(self.picture_in_full(position), self.description, around, f" at {caption}")
+
     def close(self) -> None:
         """Release the widgets, and with them the frames that the browser holds."""
         self._panel.close()
