@@ -22,6 +22,14 @@ def cells(path, kind=None):
     return [cell for cell in every if kind in (None, cell.cell_type)]
 
 
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def slide_type(cell):
+    return cell.metadata.get("slideshow", {}).get("slide_type")
+
+
 def questions(path):
     """The exercises and findings in the exercise file of a lecture or project."""
     name = f"lecture_{path.name[:2]}" if path in LECTURES else f"project_{path.stem}"

@@ -4,48 +4,60 @@ import ast
 import dis
 import re
 from collections import defaultdict
+from itertools import dropwhile
 from types import CodeType
 
-from tests.lectures.course import cells, each, stubs
+from tests.lectures.course import cells, each, slide_type, stubs, tags
 from tools.refresh import LECTURES, PROJECTS
 
 
-def main_line(path):
-    """For each slide before the exercises, whether it shows a picture."""
-    slides = []
+def sittings(path):
+    """For each sitting, and each of its slides before the exercises, whether it shows a picture."""
+    found = [[]]
     for cell in cells(path):
-        kind = cell.metadata.get("slideshow", {}).get("slide_type")
         if cell.source.startswith("## Exercises"):
             break
-        slides += [False] if kind == "slide" else []
-        if kind != "skip":
-            slides[-1] |= any("image/png" in o.get("data", {}) for o in cell.get("outputs", []))
-    return slides
+        if "second-sitting" in tags(cell):
+            found.append([])
+        if slide_type(cell) == "slide":
+            found[-1].append(False)
+        if slide_type(cell) != "skip":
+            found[-1][-1] |= any("image/png" in o.get("data", {}) for o in cell.get("outputs", []))
+    return found
 
 
 @each(LECTURES[1:])
 def test_pictures_lead_a_short_main_line(path):
-    slides = main_line(path)
-    assert len(slides) <= 32
-    assert any(slides[:2])
-    assert sum(slides) >= 8
-    assert all(any(slides[start : start + 6]) for start in range(len(slides) - 5))
+    assert len(sittings(path)) == (2 if path.name.startswith("14") else 1)
+    assert sum(map(sum, sittings(path))) >= 8
+    for slides in sittings(path):
+        assert len(slides) <= 36
+        assert any(slides[:2])
+        assert all(any(slides[start : start + 6]) for start in range(len(slides) - 5))
 
 
 @each(LECTURES[1:])
-def test_summary_exercises_investigation_and_then_appendices(path):
+def test_goals_come_first_and_then_summary_exercises_appendices_and_sources(path):
+    assert "goals" in [cell.id for cell in cells(path)[:3]]
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
     parts = re.findall(r"^(?:## |### (?=Investigation))(\w+)", prose, re.M)
     end = parts[parts.index("Summary") :]
     assert end[:3] == ["Summary", "Exercises", "Investigation"]
-    assert set(end[3:]) <= {"Appendix"}
+    assert set(end[3:-1]) <= {"Appendix"}
+    assert end[-1] == "Sources"
     assert len(stubs(path)) >= 3
     assert prose.count("<details>") >= 3  # two pencil solutions, and the model answer
 
 
 @each(LECTURES[1:])
+def test_an_exercise_asks_for_a_diagnosis(path):
+    exercises = dropwhile(lambda cell: not cell.source.startswith("## Exercises"), cells(path))
+    assert any("diagnosis" in tags(cell) for cell in exercises)
+
+
+@each(LECTURES[1:])
 def test_slides_use_only_types_that_the_deck_plays_and_skip_the_imports(path):
-    kinds = {cell.id: cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells(path)}
+    kinds = {cell.id: slide_type(cell) for cell in cells(path)}
     assert set(kinds.values()) <= {"slide", "fragment", "skip", None}
     assert kinds["imports"] == "skip"
 
@@ -54,7 +66,7 @@ def test_slides_use_only_types_that_the_deck_plays_and_skip_the_imports(path):
 def test_every_figure_has_a_text_alternative_and_every_assert_a_message(path):
     for cell in cells(path, "code"):
         if any("image/png" in output.get("data", {}) for output in cell.outputs):
-            assert re.search(r"show_figure\(|@explore\(", cell.source), cell.id
+            assert re.search(r"show_figure\(|@explore\(|\.show_at\(", cell.source), cell.id
         for node in ast.walk(ast.parse(cell.source)):
             if isinstance(node, ast.FunctionDef) and "@explore(" in ast.unparse(node):
                 assert len(ast.get_docstring(node) or "") >= 30, cell.id
