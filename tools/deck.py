@@ -17,6 +17,7 @@ from tools.browser import NOTEBOOK, Lab, jupyterlab
 
 CELLS = f"{NOTEBOOK}.content.widgets"
 SHOWN = f"{CELLS}.filter(cell => cell.hasClass('jp-deck-mod-visible')).map(cell => cell.model.id)"
+KINDS = f"{CELLS}.map(cell => cell.model.getMetadata('slideshow')?.slide_type)"
 BROKEN_MATHS = ":is(mjx-merror, mjx-mtext[style*='color: red'])"  # the second: an unknown macro
 # Measured once the maths is typeset and the layout has stood still for a few frames.
 HEIGHT = """async () => {
@@ -33,7 +34,7 @@ HEIGHT = """async () => {
 
 @dataclass
 class Slide:
-    """A slide with all its fragments shown."""
+    """A slide with all its fragments shown. A question's height is that with its longest reply."""
 
     cells: list[str]
     height: int
@@ -49,14 +50,22 @@ def start_show(lab: Lab) -> None:
 
 def slides(lab: Lab) -> Iterator[Slide]:
     """Present the open notebook with PageDown alone, and stop on each finished slide."""
-    kinds = lab.page.evaluate(f"{CELLS}.map(({{model}}) => model.getMetadata('slideshow'))")
-    presses = [kind["slide_type"] for kind in kinds if kind and kind["slide_type"] != "skip"]
+    kinds = lab.page.evaluate(KINDS)
+    presses = [kind for kind in kinds[1:] if kind in ("slide", "subslide", "fragment")]
     start_show(lab)
-    for following in [*presses[1:], "slide"]:
-        if following == "slide":
-            height = lab.page.evaluate(HEIGHT)
+    for following in [*presses, "slide"]:
+        heights = []
+        options = lab.page.locator(".jp-deck-mod-visible .option > summary").all()
+        for option in options:
+            option.click()
+            heights.append(lab.page.evaluate(HEIGHT))
+            option.click()
+        if options:
+            lab.page.keyboard.press("PageDown")  # opens the right one
+        if following != "fragment":
+            heights.append(lab.page.evaluate(HEIGHT))
             broken = lab.page.locator(f".jp-deck-mod-visible {BROKEN_MATHS}").count()
-            yield Slide(lab.page.evaluate(SHOWN), height, broken)
+            yield Slide(lab.page.evaluate(SHOWN), max(heights), broken)
         lab.page.keyboard.press("PageDown")
     lab.command("deck:stop")
 

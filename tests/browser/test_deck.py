@@ -1,13 +1,16 @@
 """The show in real JupyterLab, started by the `lecturelib` command with a new user's settings."""
 
+import io
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.lectures.course import cells, each
+from tests.lectures.course import cells, each, edited_sources, runs_to_try, seen
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
-from tools.deck import SHOWN, slides, start_show
+from tools.deck import CELLS, SHOWN, slides, start_show
 from tools.refresh import LECTURES
 
 expect.set_options(timeout=PATIENCE)
@@ -17,6 +20,11 @@ SLIDER = """fig, ax = plt.subplots()
 def line(slope=0):
     ax.plot([0, slope])"""
 IMPORTS = "import matplotlib.pyplot as plt\nfrom lecturelib.classroom import explore\nruns = []"
+QUESTION = "Which?\n\n" + "\n".join(
+    f'<details name="q" class="option"><summary>\n\n**{letter}.** $x^2$\n\n</summary>\n\n'
+    f"{reply}\n\n</details>"
+    for letter, reply in zip("ABC", ["**No.** a", "**Yes.** b", "**No.** c"], strict=True)
+)
 TALK = [
     ("title", "slide", new_markdown_cell("# A talk")),
     ("imports", "skip", new_code_cell(IMPORTS)),
@@ -24,7 +32,7 @@ TALK = [
     ("slider", None, new_code_cell(SLIDER)),
     ("aside", "skip", new_markdown_cell("Said aloud.")),
     ("answer", "fragment", new_markdown_cell("It tilts,")),
-    ("more", None, new_markdown_cell("and more,")),
+    ("more", "", new_markdown_cell("and more,")),
     ("most", None, new_markdown_cell("and most.")),
     ("section", "slide", new_markdown_cell("## A section")),
     ("count", None, new_code_cell("runs.append(1)\nprint('run', len(runs))")),
@@ -40,27 +48,68 @@ PRESSES = [
 ]
 
 
+LIVE = [
+    ("opening", "slide", new_markdown_cell("# Live")),
+    ("noise", "slide", new_code_cell("noise = 1")),
+    ("hidden", "skip", new_code_cell("variance = noise**2 / (noise != 0)")),
+    ("result", None, new_code_cell("print('variance', variance)")),
+    ("question", "slide", new_markdown_cell(QUESTION)),
+    ("hidden-too", "skip", new_code_cell("total = 10 * variance")),
+    ("later", "slide", new_markdown_cell("## Later")),
+    ("total", None, new_code_cell("print('total', total)")),
+]
+
+
+def write_talk(path, rows):
+    for name, kind, cell in rows:
+        cell.update(id=name, metadata={} if kind is None else {"slideshow": {"slide_type": kind}})
+    talk = nbformat.read(LECTURES[0], as_version=4)
+    talk.cells = [cell for *_, cell in rows]
+    nbformat.write(talk, path)
+
+
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lab") / "my lectures"
     with jupyterlab(folder) as lab:
         lab.first_page = lab.page.evaluate(f"{NOTEBOOK}.context.path")
-        for name, kind, cell in TALK:
-            cell.update(id=name, metadata={"slideshow": {"slide_type": kind}} if kind else {})
-        talk = nbformat.read(LECTURES[0], as_version=4)
-        talk.cells = [cell for *_, cell in TALK]
-        nbformat.write(talk, folder / "talk.ipynb")
+        write_talk(folder / "talk.ipynb", TALK)
+        write_talk(folder / "live.ipynb", LIVE)
         yield lab
 
 
-@pytest.fixture
-def show(lab):
-    if lab.page.evaluate(f"{NOTEBOOK}.context.path") != "talk.ipynb":
-        lab.open("talk.ipynb")
+def presented(lab, name):
+    if lab.page.evaluate(f"{NOTEBOOK}.context.path") != name:
+        lab.open(name)
         lab.run_all()
     start_show(lab)
     yield lab
     lab.command("deck:stop")
+
+
+@pytest.fixture
+def show(lab):
+    yield from presented(lab, "talk.ipynb")
+
+
+@pytest.fixture
+def live(lab):
+    yield from presented(lab, "live.ipynb")
+
+
+def output(lab):
+    return lab.page.locator(".jp-deck-mod-visible .jp-OutputArea").last
+
+
+def signs(lab):
+    return lab.page.locator(".lecturelib-signs")
+
+
+def retype(lab, old, new):
+    """Replace the line on the slide that holds `old`, as a presenter would."""
+    lab.page.locator(".jp-deck-mod-visible .cm-line", has_text=old).click()
+    press(lab, "End", "Shift+Home")
+    lab.page.keyboard.insert_text(new)
 
 
 def press(lab, *keys):
@@ -125,6 +174,128 @@ def test_a_cell_is_edited_and_run_without_turning_the_page(show):
     assert press(show, "PageDown") == PRESSES[4]
 
 
+def test_touching_the_slider_leaves_its_answer_on_the_screen(show):
+    press(show, "PageDown", "PageDown")
+    show.page.locator(".noUi-handle").click()
+    assert press(show) == PRESSES[2]
+    assert press(show, "PageDown") == PRESSES[3]
+
+
+def test_the_arrows_on_the_screen_go_as_the_clicker_does(show):
+    for arrow, cells_shown in [
+        *zip(["forward"] * 3, PRESSES[1:], strict=False),
+        ("back", PRESSES[2]),
+    ]:
+        show.page.locator(f".jp-deck-mod-direction-{arrow}").click(force=True)
+        assert press(show) == cells_shown
+
+
+def test_slides_are_numbered_and_a_number_or_a_section_jumps(show):
+    expect(signs(show)).to_contain_text("1 / 4")
+    assert press(show, "3", "Enter") == PRESSES[3]
+    expect(signs(show)).to_contain_text("3 / 4")
+    expect(signs(show).locator("option:checked")).to_have_text("A section")
+    assert press(show, "9", "9", "Enter") == PRESSES[3]
+    signs(show).locator("select").select_option(label="A talk")
+    assert press(show, "ArrowRight") == PRESSES[1]
+
+
+def test_b_blanks_the_screen_and_no_stray_key_edits_the_lecture(show):
+    lecture = f"{CELLS}.map(({{model}}) => [model.type, model.sharedModel.getSource()])"
+    before = show.page.evaluate(lecture)
+    press(show, "b")
+    assert Image.open(io.BytesIO(show.page.screenshot())).convert("L").getextrema() == (0, 0)
+    assert press(show, "PageDown") == PRESSES[0]
+    stray = [*"axddyvmr1", "Shift+M", "Enter", "Alt+Enter", "Control+Shift+ArrowDown"]
+    press(show, *stray, "PageDown")
+    show.page.locator(".noUi-handle").click()
+    press(show, *stray)
+    assert show.page.evaluate(lecture) == before
+
+
+def test_the_deck_tool_finds_every_slide(show):
+    assert [slide.cells for slide in slides(show)] == [PRESSES[0], *PRESSES[2:]]
+
+
+def test_the_next_press_opens_the_right_option_and_only_one_is_open(live):
+    opened = live.page.locator(".option[open]")
+    assert press(live, "PageDown", "PageDown") == ["question"]
+    expect(live.page.locator(".option > summary mjx-container")).to_have_count(3)
+    expect(opened).to_have_count(0)
+    live.page.locator(".option > summary").first.click()
+    expect(opened).to_contain_text("No. a")
+    assert press(live, "ArrowRight") == ["question"]
+    expect(opened).to_have_count(1)
+    expect(opened).to_contain_text("Yes. b")
+    assert press(live, "PageDown") == ["later", "total"]
+    assert press(live, "PageUp", "PageUp") == ["question"]
+    expect(opened).to_have_count(0)
+
+
+def test_outside_the_show_neither_a_double_click_nor_enter_shows_the_replies(live):
+    live.command("deck:stop")
+    last = live.page.locator(".option > summary").last
+    last.dblclick()
+    last.press("Enter")
+    expect(live.page.locator(".option[open]")).to_contain_text("No. c")
+    expect(last).to_be_visible()
+
+
+def test_an_edit_reaches_every_later_slide_through_the_skipped_cells(live):
+    press(live, "PageDown")
+    retype(live, "noise =", "noise = 3")
+    assert press(live, "Shift+Enter") == ["noise", "result"]
+    expect(output(live)).to_have_text("variance 9.0")
+    press(live, "4", "Enter")
+    expect(output(live)).to_have_text("total 90.0")
+
+    press(live, "2", "Enter")
+    retype(live, "noise =", "noise = 2")
+    press(live, "PageDown", "PageDown", "PageDown")  # and no Shift+Enter
+    expect(output(live)).to_have_text("total 40.0")
+
+
+def test_an_error_in_a_skipped_cell_is_named_and_leaves_no_old_result(live):
+    press(live, "PageDown")
+    retype(live, "noise =", "noise = 0")
+    press(live, "Shift+Enter", "4", "Enter")
+    expect(signs(live)).to_contain_text("ZeroDivisionError in the cell hidden")
+    expect(output(live)).to_have_text("")
+    press(live, "2", "Enter")
+    retype(live, "noise =", "noise = 1")
+    press(live, "Shift+Enter")
+    expect(output(live)).to_have_text("variance 1.0")
+    expect(signs(live)).not_to_contain_text("Error")
+
+
+@pytest.mark.parametrize("mishap", ["restart", "reload"])
+def test_after_a_mishap_the_place_is_kept_and_one_key_revives_it(live, mishap):
+    press(live, "4", "Enter")
+    live.page.evaluate(f"{CELLS}.at(-1).model.outputs.clear()")
+    if mishap == "restart":
+        live.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    else:
+        live.page.evaluate(f"{NOTEBOOK}.context.save()")
+        live.page.reload()
+    expect(signs(live)).to_contain_text("4 / 4")
+    expect(signs(live)).to_contain_text("Shift+Enter")
+    assert press(live, "Shift+Enter") == ["later", "total"]
+    expect(output(live)).to_contain_text("total")
+
+
+def test_leaving_the_show_keeps_the_place(lab):
+    lab.open(LECTURES[2].name)
+    start_show(lab)
+    shown = press(lab, "2", "0", "Enter")  # at once, before JupyterLab has built those cells
+    expect(lab.page.locator(".jp-deck-mod-visible .jp-Cell-inputWrapper").first).to_be_attached()
+    lab.command("deck:stop")
+    expect(lab.page.locator(".jp-Cell.jp-mod-active:visible")).to_be_in_viewport()
+    lab.command("deck:start")
+    expect(signs(lab)).to_contain_text("20 /")
+    assert press(lab) == shown
+    lab.command("deck:stop")
+
+
 @pytest.mark.exhaustive
 @each(LECTURES)
 def test_every_cell_is_reached_and_every_slide_fits_with_its_maths_and_live_sliders(lab, path):
@@ -140,6 +311,29 @@ def test_every_cell_is_reached_and_every_slide_fits_with_its_maths_and_live_slid
     playing = [cell.id for cell in cells(path) if cell.metadata.get("slideshow") != skipped]
     assert [name for slide in walked for name in slide.cells] == playing
     assert len(lab.sliders()) == sum("@explore(" in cell.source for cell in cells(path, "code"))
+
+
+@pytest.mark.exhaustive
+@each([LECTURES[2], LECTURES[11]])
+def test_after_edits_in_the_show_every_slide_is_what_run_all_gives(lab, path):
+    def outputs(names):
+        found = lab.page.evaluate(f"{CELLS}.map(({{model}}) => model.toJSON())")
+        return {cell["id"]: seen(cell.get("outputs", [])) for cell in found if cell["id"] in names}
+
+    lab.open(path.name)
+    lab.run_all()
+    before = outputs([cell.id for cell in cells(path)])
+    pending, presented = edited_sources(path, runs_to_try(path)[0]), {}
+    for slide in slides(lab):
+        for name in set(slide.cells) & set(pending):
+            model = f"{CELLS}.find(cell => cell.model.id === '{name}').model.sharedModel"
+            lab.page.evaluate(f"source => {model}.setSource(source)", pending.pop(name))
+            press(lab, "Shift+Enter")
+        lab.page.wait_for_function(f"{CELLS}.every(c => c.model.executionState !== 'running')")
+        presented |= outputs(slide.cells)
+    lab.run_all()
+    assert presented == outputs(presented)
+    assert sum(presented[name] != before[name] for name in presented) >= 3
 
 
 def test_a_tab_closed_during_a_show_does_not_trap_the_next_lecture(lab):

@@ -3,6 +3,8 @@
 import ast
 import re
 import runpy
+import tomllib
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -54,6 +56,22 @@ def model_answer(path):
         re.findall(rf"^```{kind}\n(.*?)^```$", answer, re.S | re.M) for kind in ("python", "text")
     )
     return code, printed
+
+
+def runs_to_try(path):
+    """The sets of edits that a reader might make, each with the cells whose output must follow."""
+    file = Path(__file__).with_name("changes") / f"{path.name[:2]}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))["run"]
+
+
+def edited_sources(path, changes):
+    """The new source of each cell that one set of edits touches."""
+    saved, edited = {cell.id: cell.source for cell in cells(path, "code")}, {}
+    for name, old, new in changes["edits"]:
+        source = edited.get(name, saved[name])
+        assert old in source, f"{name} does not hold {old!r}"
+        edited[name] = source.replace(old, new, 1)
+    return edited
 
 
 def run(sources, folder):

@@ -1,24 +1,21 @@
 """Lectures as readers use them: alone in a folder, going back, and changing numbers."""
 
-import tomllib
-from pathlib import Path
-
 import pytest
 
 from lecturelib.classroom.exercises.sheets import solution
 from tests.lectures.course import (
     cells,
     each,
+    edited_sources,
     model_answer,
     move_every_slider,
     questions,
     run,
+    runs_to_try,
     seen,
     stubs,
 )
 from tools.refresh import LECTURES
-
-CHANGES = Path(__file__).with_name("changes")
 
 
 @each(LECTURES)
@@ -48,13 +45,10 @@ def test_after_run_all_every_cell_gives_the_same_again(path, tmp_path):
 @each(LECTURES)
 def test_the_obvious_numbers_can_be_changed(path, tmp_path):
     saved = {cell.id: cell for cell in cells(path, "code")}
-    runs = tomllib.loads((CHANGES / f"{path.name[:2]}.toml").read_text(encoding="utf-8"))["run"]
-    assert runs
-    for changes in runs:
+    assert runs_to_try(path)
+    for changes in runs_to_try(path):
         sources = {name: cell.source for name, cell in saved.items()}
-        for name, old, new in changes["edits"]:
-            assert old in sources[name], f"{name} does not hold {old!r}"
-            sources[name] = sources[name].replace(old, new, 1)
+        sources |= edited_sources(path, changes)
         outputs = run([*sources.values(), move_every_slider(path)], tmp_path)
         shown = dict(zip(sources, map(seen, outputs), strict=False))
         assert changes["moves"]
