@@ -7,7 +7,6 @@ from lecturelib.classroom import exercise, finding
 
 THREE_SPINS = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]])
 FOUR_SPINS = np.array([[1, 1, -1, 1], [1, -1, -1, 1], [-1, 1, 1, 1], [1, 1, 1, -1], [1, 1, 1, 1]])
-FIVE_SPINS = np.array([[1, -1, -1, 1, 1], [-1, -1, 1, -1, 1], [1, 1, 1, -1, -1]])
 
 
 @exercise(
@@ -47,40 +46,6 @@ def _(states, pair_sums):
 )
 def _(states, pair_sums):
     return states @ pair_sums @ states.T / 2
-
-
-@exercise(
-    hint="np.triu_indices(L, 1) gives the indices j and k of all pairs, in the order you need.",
-    cases=[(THREE_SPINS,), (FOUR_SPINS,), (FIVE_SPINS,)],
-)
-def distinct_pair_products(states):
-    j, k = np.triu_indices(states.shape[1], 1)
-    return states[:, j] * states[:, k]
-
-
-@distinct_pair_products.mistake("The constant columns sⱼsⱼ are still there. Start k at j + 1.")
-def _(states):
-    j, k = np.triu_indices(states.shape[1])
-    return states[:, j] * states[:, k]
-
-
-@distinct_pair_products.mistake("Each bond is counted twice, as (j, k) and (k, j). Keep j < k.")
-def _(states):
-    j, k = np.nonzero(1 - np.eye(states.shape[1]))
-    return states[:, j] * states[:, k]
-
-
-@distinct_pair_products.mistake(
-    "The columns are in the wrong order. All pairs with j = 0 come first, then those with j = 1."
-)
-def _(states):
-    k, j = np.tril_indices(states.shape[1], -1)
-    return states[:, j] * states[:, k]
-
-
-@distinct_pair_products.mistake("This has a row for each pair. Transpose it.")
-def _(states):
-    return distinct_pair_products(states).T
 
 
 @exercise(
@@ -190,7 +155,7 @@ def score_of_noisy_fit(n, on_training=False):
 
 
 @finding(
-    hint="Fit X[:781] to meter_readings[:781], and score on X[8000:]. R² has no lower limit.",
+    hint="Fit rows :781 to meter_readings[:781], and score on rows 8000:. R² has no lower limit.",
     tolerance=0.02,
 )
 def noisy_score():
