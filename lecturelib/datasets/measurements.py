@@ -1,4 +1,4 @@
-"""Small published tables, for the lectures on error bars and on Gaussian processes."""
+"""Published measurements, for the lectures on error bars, Gaussian processes and curves."""
 
 from pathlib import Path
 
@@ -58,3 +58,53 @@ def mauna_loa_co2() -> pd.DataFrame:
     [1958.0, 3.0, 316.1]
     """
     return pd.read_csv(FOLDER / "mauna_loa_co2.csv")
+
+
+def global_temperatures() -> pd.DataFrame:
+    """Return the Earth's surface temperature from 1880 to 2023: `year`, `month` and `anomaly`.
+
+    The anomaly is in °C above that month's mean from 1951 to 1980. NASA revises past values.
+    Source: NASA GISS Surface Temperature Analysis, version 4. Licence: a work of the United
+    States government.
+
+    >>> global_temperatures().shape
+    (1728, 3)
+    """
+    return pd.read_csv(FOLDER / "gistemp_monthly.csv")
+
+
+def black_holes() -> pd.DataFrame:
+    """Return 72 galaxies: their black holes' `mass`, and the spread `sigma` of their stars' speeds.
+
+    Masses are in suns, and speeds in km/s. `mass_low`, `mass_high`, `sigma_low` and `sigma_high`
+    are 68% limits. `galaxy`, `type` and `method` say which galaxy, and how the mass was found.
+    Source: McConnell and Ma, The Astrophysical Journal 764, 184 (2013). These are 72 of the 78
+    rows of the authors' later table, and may differ from the paper's 72.
+
+    >>> len(black_holes())
+    72
+    """
+    return pd.read_csv(FOLDER / "black_holes.csv")
+
+
+def muon_decays() -> pd.DataFrame:
+    """Return 9,751 cosmic muons stopped in a scintillator: the `day`, and the time `decay_ns`.
+
+    Times are multiples of 20 ns, so put the edges of bins between them.
+    Source: Stephen Sekula, Southern Methodist University (2020). Licence: muon_LICENSE.txt (MIT).
+
+    >>> len(muon_decays())
+    9751
+    """
+    return pd.read_csv(FOLDER / "muon_decays.csv")
+
+
+def muon_pairs() -> pd.DataFrame:
+    """Return the `mass_GeV` of 4,106 pairs of muons, from 3.5 to 3.9 GeV, around the ψ(2S).
+
+    Source: CMS Open Data Education. Licence: CC BY 4.0.
+
+    >>> len(muon_pairs())
+    4106
+    """
+    return pd.read_csv(FOLDER / "cms_psi2s.csv")

@@ -13,7 +13,15 @@ from lecturelib.textbook.classification import (
     softmax,
     softmax_descent,
 )
-from lecturelib.textbook.error_bars import chi_squared_fit, cook_distances, f_test, huber_fit
+from lecturelib.textbook.curves import gauss_newton, jacobian, levenberg_marquardt, poisson_fit
+from lecturelib.textbook.dependent_errors import (
+    block_bootstrap,
+    generalised_least_squares,
+    total_least_squares,
+    york_line,
+)
+from lecturelib.textbook.diagnostics import cook_distances, f_test, huber_fit, sandwich_covariance
+from lecturelib.textbook.error_bars import chi_squared_fit
 from lecturelib.textbook.gradients import (
     adagrad,
     adam,
@@ -50,6 +58,7 @@ from lecturelib.textbook.resampling import (
 __all__ = [
     "adagrad",
     "adam",
+    "block_bootstrap",
     "bootstrap",
     "chi_squared_fit",
     "cluster_move",
@@ -60,16 +69,20 @@ __all__ = [
     "duality_gap",
     "exponential_kernel",
     "f_test",
+    "gauss_newton",
     "gaussian_kernel",
     "gaussian_posterior",
+    "generalised_least_squares",
     "gp_log_evidence",
     "gp_posterior",
     "gradient_descent",
     "heat_bath_sweep",
     "huber_fit",
+    "jacobian",
     "k_fold_errors",
     "kernel_ridge",
     "least_squares_qr",
+    "levenberg_marquardt",
     "log_evidence",
     "log_loss",
     "logistic",
@@ -79,14 +92,18 @@ __all__ = [
     "nesterov",
     "newton",
     "normal_equations",
+    "poisson_fit",
     "proximal_descent",
     "pseudoinverse",
     "residual_bootstrap",
     "ridge",
     "ridge_leave_one_out",
     "rmsprop",
+    "sandwich_covariance",
     "soft_threshold",
     "softmax",
     "softmax_descent",
     "sparse_bonds",
+    "total_least_squares",
+    "york_line",
 ]
