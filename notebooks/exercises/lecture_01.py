@@ -12,53 +12,6 @@ NO_INTERCEPT = np.array([[1.0, 2.0], [2.0, -1.0], [0.0, 1.0], [3.0, 1.0]])
 
 
 @exercise(
-    hint="Flatten y with np.ravel first. Then subtract, square, average and take the root.",
-    cases=[
-        (np.array([1.0, 2.0]), np.array([2.0, 9.0])),
-        (np.array([[1.0], [5.0]]), np.array([1.0, 3.0])),
-        (np.array([[0.0], [2.0], [-4.0], [1.5]]), np.array([0.5, 2.0, -1.0, 1.0])),
-    ],
-)
-def rms_error(y, predicted):
-    residual = np.ravel(y) - predicted
-    return np.sqrt(np.mean(residual**2))
-
-
-@rms_error.mistake(
-    "When y is a column, y - predicted broadcasts to an n × n table, so you average over every "
-    "pair of a target and a prediction. Flatten y with np.ravel first."
-)
-def _(y, predicted):
-    return np.sqrt(np.mean((y - predicted) ** 2))
-
-
-@rms_error.mistake(
-    "When y is a column, y - predicted broadcasts to an n × n table, so you sum n² squares "
-    "where there should be n. Flatten y with np.ravel first."
-)
-def _(y, predicted):
-    return np.sqrt(np.sum((y - predicted) ** 2) / len(y))
-
-
-@rms_error.mistake("This is the length of the residual. Divide by n before you take the root.")
-def _(y, predicted):
-    return np.linalg.norm(np.ravel(y) - predicted)
-
-
-@rms_error.mistake("This is the mean squared error. Take its square root.")
-def _(y, predicted):
-    return rms_error(y, predicted) ** 2
-
-
-@rms_error.mistake(
-    "The square root is missing, and a column y broadcasts against the predictions to an "
-    "n × n table. Flatten y with np.ravel first, and take the root last."
-)
-def _(y, predicted):
-    return np.mean((y - predicted) ** 2)
-
-
-@exercise(
     hint="With W = np.diag(w) the cost is (y − Xθ)ᵀW(y − Xθ), and its gradient is −2XᵀW(y − Xθ).",
     cases=[
         (np.ones((2, 1)), np.array([0.0, 4.0]), np.array([1.0, 3.0])),
