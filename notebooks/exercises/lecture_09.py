@@ -12,38 +12,6 @@ RESAMPLES = np.array([[0, 0, 1, 3, 3], [4, 2, 2, 1, 0], [1, 4, 4, 4, 1], [2, 3, 
 
 
 @exercise(
-    hint="values[resamples] has one resample to a row. Take np.median along axis 1.",
-    cases=[
-        (np.array([1.0, 2.0, 9.0]), np.array([[0, 0, 2], [1, 2, 2]])),
-        (np.array([4.0, 0.0, 1.0, 20.0]), np.array([[0, 1, 1, 3], [3, 3, 2, 0], [2, 2, 1, 0]])),
-        (Y_FIVE, RESAMPLES),
-    ],
-)
-def bootstrap_error_of_median(values, resamples):
-    return np.median(values[resamples], axis=1).std(ddof=1)
-
-
-@bootstrap_error_of_median.mistake("Do not divide by √B. The scatter itself is the standard error.")
-def _(values, resamples):
-    return bootstrap_error_of_median(values, resamples) / np.sqrt(len(resamples))
-
-
-@bootstrap_error_of_median.mistake("The variance divides by B, not B − 1. Pass ddof=1.")
-def _(values, resamples):
-    return np.median(values[resamples], axis=1).std()
-
-
-@bootstrap_error_of_median.mistake("The medians run across resamples. Take one per row: axis=1.")
-def _(values, resamples):
-    return np.median(values[resamples], axis=0).std(ddof=1)
-
-
-@bootstrap_error_of_median.mistake("This is the standard error of the mean. Use np.median.")
-def _(values, resamples):
-    return values[resamples].mean(axis=1).std(ddof=1)
-
-
-@exercise(
     hint="Means and variances over the fits use axis=0. The squared gap between the mean fit "
     "and y_test estimates bias² + σ², so subtract σ².",
     cases=[
