@@ -1,7 +1,7 @@
 """Gradient methods: lecture 14.
 
 Each optimiser takes a function θ ↦ ∇C(θ) and a starting θ, and returns every iterate, one to a
-row, with the start in row 0.
+row, with the start in row 0. The step size η is one number, or a schedule with one for each step.
 """
 
 from collections.abc import Callable
@@ -27,21 +27,25 @@ def descent(gradient: Gradient, theta: Array, eta: float | Array, steps: int) ->
     return np.array(path)
 
 
-def momentum(gradient: Gradient, theta: Array, eta: float, steps: int, beta: float = 0.9) -> Array:
+def momentum(
+    gradient: Gradient, theta: Array, eta: float | Array, steps: int, beta: float = 0.9
+) -> Array:
     """Add to each step of descent a fraction β of the step before."""
     path, u = [theta], np.zeros(np.shape(theta))
-    for _ in range(steps):
-        u = beta * u - eta * gradient(theta)
+    for eta_k in np.broadcast_to(eta, steps):
+        u = beta * u - eta_k * gradient(theta)
         theta = theta + u
         path.append(theta)
     return np.array(path)
 
 
-def nesterov(gradient: Gradient, theta: Array, eta: float, steps: int, beta: float = 0.9) -> Array:
+def nesterov(
+    gradient: Gradient, theta: Array, eta: float | Array, steps: int, beta: float = 0.9
+) -> Array:
     """Use momentum, but take the gradient where the velocity is about to carry θ."""
     path, u = [theta], np.zeros(np.shape(theta))
-    for _ in range(steps):
-        u = beta * u - eta * gradient(theta + beta * u)
+    for eta_k in np.broadcast_to(eta, steps):
+        u = beta * u - eta_k * gradient(theta + beta * u)
         theta = theta + u
         path.append(theta)
     return np.array(path)
@@ -53,24 +57,26 @@ def mini_batch(gradient: RowGradient, n: int, b: int, seed: int = 0) -> Gradient
     return lambda theta: gradient(theta, rng.integers(n, size=b))
 
 
-def adagrad(gradient: Gradient, theta: Array, eta: float, steps: int) -> Array:
+def adagrad(gradient: Gradient, theta: Array, eta: float | Array, steps: int) -> Array:
     """Divide each entry of the gradient by the root of the sum of its squares so far."""
     path, s = [theta], np.zeros(np.shape(theta))
-    for _ in range(steps):
+    for eta_k in np.broadcast_to(eta, steps):
         g = gradient(theta)
         s = s + g**2
-        theta = theta - eta * g / (np.sqrt(s) + DELTA)
+        theta = theta - eta_k * g / (np.sqrt(s) + DELTA)
         path.append(theta)
     return np.array(path)
 
 
-def rmsprop(gradient: Gradient, theta: Array, eta: float, steps: int, gamma: float = 0.99) -> Array:
+def rmsprop(
+    gradient: Gradient, theta: Array, eta: float | Array, steps: int, gamma: float = 0.99
+) -> Array:
     """Divide each entry of the gradient by its recent root mean square."""
     path, s = [theta], np.zeros(np.shape(theta))
-    for _ in range(steps):
+    for eta_k in np.broadcast_to(eta, steps):
         g = gradient(theta)
         s = gamma * s + (1 - gamma) * g**2
-        theta = theta - eta * g / (np.sqrt(s) + DELTA)
+        theta = theta - eta_k * g / (np.sqrt(s) + DELTA)
         path.append(theta)
     return np.array(path)
 
@@ -78,27 +84,29 @@ def rmsprop(gradient: Gradient, theta: Array, eta: float, steps: int, gamma: flo
 def adam(
     gradient: Gradient,
     theta: Array,
-    eta: float,
+    eta: float | Array,
     steps: int,
     beta: float = 0.9,
     gamma: float = 0.999,
 ) -> Array:
     """Divide the gradient's recent mean by its recent root mean square."""
     path, m, s = [theta], np.zeros(np.shape(theta)), np.zeros(np.shape(theta))
-    for k in range(1, steps + 1):
+    for k, eta_k in enumerate(np.broadcast_to(eta, steps), start=1):
         g = gradient(theta)
         m = beta * m + (1 - beta) * g
         s = gamma * s + (1 - gamma) * g**2
         m_hat, s_hat = m / (1 - beta**k), s / (1 - gamma**k)  # both began at zero
-        theta = theta - eta * m_hat / (np.sqrt(s_hat) + DELTA)
+        theta = theta - eta_k * m_hat / (np.sqrt(s_hat) + DELTA)
         path.append(theta)
     return np.array(path)
 
 
-def proximal_descent(gradient: Gradient, theta: Array, eta: float, steps: int, lam: float) -> Array:
+def proximal_descent(
+    gradient: Gradient, theta: Array, eta: float | Array, steps: int, lam: float
+) -> Array:
     """Lower C(θ) + λ‖θ‖₁, given the gradient of the smooth part C alone."""
     path = [theta]
-    for _ in range(steps):
-        theta = soft_threshold(theta - eta * gradient(theta), eta * lam)
+    for eta_k in np.broadcast_to(eta, steps):
+        theta = soft_threshold(theta - eta_k * gradient(theta), eta_k * lam)
         path.append(theta)
     return np.array(path)

@@ -39,7 +39,9 @@ def gp_posterior(
     L = np.linalg.cholesky(kernel(X, X) + noise**2 * np.eye(len(y)))  # LLᵀ = K + σ²I
     z = solve_triangular(L, y, lower=True)
     V = solve_triangular(L, kernel(X, X_new), lower=True)
-    return V.T @ z, kernel(X_new, X_new) - V.T @ V
+    covariance = kernel(X_new, X_new) - V.T @ V
+    np.fill_diagonal(covariance, covariance.diagonal().clip(min=0))  # 0 can round to below 0
+    return V.T @ z, covariance
 
 
 def gp_log_evidence(K: Array, y: Array, noise: float) -> float:

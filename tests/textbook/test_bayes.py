@@ -54,3 +54,13 @@ def test_features_that_explain_nothing_get_a_prior_of_no_width():
     X, y = np.ones((4, 1)), np.array([1.0, -1.0, 2.0, -2.0])
     noise, tau = textbook.maximise_evidence(X, y)
     assert noise == pytest.approx(np.std(y)) and 0 < tau < 1e-6
+
+
+def test_zeros_leave_nothing_to_explain_or_nothing_to_explain_with():
+    X, y = problem(10, 2)
+    assert textbook.maximise_evidence(X, 0 * y) == (0, 0)
+    assert textbook.maximise_evidence(0 * X, y) == pytest.approx((np.sqrt(np.mean(y**2)), 0))
+
+
+def test_a_constant_that_is_fitted_exactly_has_no_noise():
+    assert textbook.maximise_evidence(np.ones((4, 1)), np.full(4, 3.0)) == pytest.approx((0, 3))

@@ -155,3 +155,15 @@ def test_proximal_descent_finds_the_lasso_with_its_exact_zeros(seed, lam):
     theirs = Lasso(alpha=lam, fit_intercept=False, tol=1e-13).fit(X, y).coef_
     assert path[-1] == pytest.approx(theirs, abs=1e-8)
     assert np.array_equal(path[-1] == 0, theirs == 0)
+
+
+@pytest.mark.parametrize("method", [*METHODS, lambda *given: textbook.proximal_descent(*given, 1)])
+def test_an_array_of_step_sizes_is_a_schedule_even_if_it_is_as_long_as_theta(method):
+    start = np.array([3.0, -2.0, 5.0])
+    one_step = method(lambda theta: theta, start, 0.1, 1)[-1]
+    late = method(lambda theta: theta, start, np.array([0, 0, 0.1]), 3)
+    early = method(lambda theta: theta, start, np.array([0.1, 0, 0]), 3)
+    assert np.array_equal(late[2], start) and np.all(late[3] != start)
+    assert np.array_equal(early[1], one_step)
+    with pytest.raises(ValueError, match="broadcast"):
+        method(lambda theta: theta, start, np.full(3, 0.1), 5)

@@ -64,3 +64,12 @@ def test_evidence_is_the_product_of_one_step_forecasts(seed):
         mean, variance = textbook.gp_posterior(kernel, X[:i], y[:i], noise, X[i : i + 1])
         total += stats.norm.logpdf(y[i], mean[0], np.sqrt(variance[0, 0] + noise**2))
     assert textbook.gp_log_evidence(kernel(X, X), y, noise) == pytest.approx(total)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kernel", [kernel for kernel, _ in KERNELS])
+def test_with_no_noise_the_measured_heights_are_certain_and_no_variance_is_negative(kernel, seed):
+    X, y, _ = points(seed, 2)
+    mean, covariance = textbook.gp_posterior(kernel, X, y, 0.0, X)
+    np.testing.assert_allclose(mean, y)
+    np.testing.assert_allclose(np.sqrt(np.diag(covariance)), 0, atol=1e-7, equal_nan=False)
