@@ -3,13 +3,20 @@
 import inspect
 import linecache
 import traceback
+from functools import partial
 from types import CodeType
 from typing import Any
 
 
+def inner_function(function: Any) -> Any:
+    """Return the function that lies under a decorator, `partial` or `np.vectorize`."""
+    inner = function.func if isinstance(function, partial) else function
+    return inspect.unwrap(getattr(inner, "pyfunc", inner))
+
+
 def code_of(function: Any) -> CodeType | None:
-    """Return the code that a function runs, also under a decorator or `np.vectorize`."""
-    return getattr(inspect.unwrap(getattr(function, "pyfunc", function)), "__code__", None)
+    """Return the code that a function runs."""
+    return getattr(inner_function(function), "__code__", None)
 
 
 def describe_error(error: BaseException, function: Any) -> str:

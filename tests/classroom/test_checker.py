@@ -1,10 +1,12 @@
 """`check`, as it is called from notebook cells."""
 
+from types import ModuleType
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from lecturelib.classroom.exercises import running
+from lecturelib.classroom.exercises import check, running
 from lecturelib.classroom.folders import RECORD, installed_lectures
 
 RIGHT = "def mean_absolute_error(y, predicted):\n    return abs(y - predicted).mean()\n"
@@ -66,17 +68,19 @@ def test_check_hint_and_solution_work_from_any_folder(run):
     assert "np.mean(np.abs(y - predicted))" in run("check.solution(mean_absolute_error)")
 
 
-@pytest.mark.parametrize("renamed", ["def mae(y, predicted):\n    return 0\n", "mae = lambda: 0\n"])
-def test_a_renamed_function_does_not_get_the_old_ones_verdict(run, renamed):
-    assert run(RIGHT, renamed + CHECK).startswith("Not checked: this cell defines mae")
-    assert run(CHECK) == PASSED
-    assert run(renamed + "print(check.passes(mean_absolute_error))") == "True\n"
-    assert run(renamed + "check.hint(mean_absolute_error)").startswith("Subtract")
+@pytest.mark.parametrize(
+    "above", ["", "def mae(y, predicted):\n    return 0\n", "mae = lambda: 0\n", "%time "]
+)
+def test_a_function_from_an_earlier_cell_is_marked_and_said_to_be_earlier(run, above):
+    verdict, note = run(RIGHT, above + CHECK).splitlines(keepends=True)[:2]
+    assert verdict == PASSED and "earlier" in note
+    assert run("print(check.passes(mean_absolute_error))") == "True\n"
+    assert run(RIGHT + CHECK, RIGHT + CHECK) == PASSED
 
 
 def test_a_helper_can_be_mended_in_a_cell_that_checks_again(run):
     answer = "def mean_absolute_error(y, predicted):\n    return size(y - predicted).mean()"
-    assert run(answer, "def size(r):\n    return abs(r)\n" + CHECK) == PASSED
+    assert run(answer, "def size(r):\n    return abs(r)\n" + CHECK).startswith(PASSED)
 
 
 @pytest.mark.parametrize(
@@ -90,6 +94,7 @@ def test_a_helper_can_be_mended_in_a_cell_that_checks_again(run):
 )
 def test_an_answer_need_not_be_made_by_def(run, definition):
     assert run(f"{definition}\n{CHECK}") == PASSED
+    assert "earlier" in run(CHECK)
 
 
 def test_an_endless_helper_from_another_cell_is_stopped(run, monkeypatch):
@@ -107,6 +112,21 @@ def test_passes_marks_against_an_instructors_own_file(run, tmp_path):
     (tmp_path / "homework.py").rename(tmp_path / "exercises" / "homework.py")
     another_answer = RIGHT + "root_of_half = mean_absolute_error"
     assert run(another_answer, "print(check.passes(root_of_half))") == "False\n"
+
+
+def test_a_grader_names_the_exercise(tmp_path, capsys):
+    file = tmp_path / "homework.py"
+    file.write_text(f"{SHEET}\n@exercise(hint='', cases=[(2,)])\ndef half(x):\n    return x / 2")
+    student = ModuleType("student")
+    exec("def half(x):\n    return x / 2\nroot_of_half = half", vars(student))
+    assert check.passes(student.half, file, name="half")
+    assert not check.passes(student.root_of_half, file, name="root_of_half")
+    assert check.passes(lambda x: (x / 2) ** 0.5, file, name="root_of_half")
+    assert not check.passes(None, file, name="half")
+    assert not check.passes(student.root_of_half, file) and "name=" in capsys.readouterr().out
+    for slip in ("halve", "letters"):
+        with pytest.raises(ValueError, match=f"no exercise called '{slip}'"):
+            check.passes(student.half, file, name=slip)
 
 
 def test_a_solution_comes_with_what_it_needs_and_no_more(run, tmp_path):

@@ -1,18 +1,15 @@
 """What a student calls: `check`, with its hints and solutions."""
 
-import ast
-import linecache
+import inspect
 import sys
-from collections.abc import Iterable
+import traceback
 from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
 
-from IPython.core.getipython import get_ipython
-
-from lecturelib.classroom.errors import code_of
+from lecturelib.classroom.errors import inner_function
 from lecturelib.classroom.exercises.marking import Exercise, Finding, Function, Question
-from lecturelib.classroom.exercises.sheets import find, sheets, solution
+from lecturelib.classroom.exercises.sheets import find, solution
 from lecturelib.classroom.source import show_code
 
 Kind = TypeVar("Kind", bound=Question)
@@ -23,82 +20,78 @@ class Check:
 
     def __call__(self, attempt: Function) -> None:
         """Try your function on several inputs, and print: unanswered, right or wrong."""
-        caller = sys._getframe(1)
-        if found := _look_up(Exercise, attempt, caller):
-            print(_left_behind(attempt, found, caller) or found.verdict(attempt))
+        if found := _look_up(Exercise, attempt):
+            print(found.verdict(attempt))
+            if _from_an_earlier_cell(attempt):
+                print(
+                    f"This is the {found.name} of an earlier cell or run. "
+                    "If you have renamed yours, give it that name again."
+                )
 
     def number(self, name: str, value: Any, *given: Any) -> None:
         """Compare your number with the finding called `name`; `given` picks your variant of it."""
-        if found := _look_up(Finding, name, sys._getframe(1)):
+        if found := _look_up(Finding, name):
             print(found.verdict(value, *given))
 
-    def passes(self, attempt: Function, file: str | Path | None = None) -> bool:
-        """Return whether the function is right. With `file`, look only in that exercise file."""
+    def passes(
+        self, attempt: Function, file: str | Path | None = None, *, name: str | None = None
+    ) -> bool:
+        """Return whether the function is a right answer to the exercise `name` in `file`.
+
+        By default, the name is the function's, and the file is any of the course's.
+        """
         files = None if file is None else [Path(file)]
-        found = _look_up(Exercise, attempt, sys._getframe(1), files)
-        return found is not None and found.verdict(attempt).startswith("Right")
+        found = _look_up(Exercise, attempt, files) if name is None else find(name, files)
+        if name is not None and not isinstance(found, Exercise):  # or a slip would fail everyone
+            raise ValueError(f"There is no exercise called {name!r} in {file or 'the course'}.")
+        return isinstance(found, Exercise) and found.verdict(attempt).startswith("Right")
 
     def hint(self, attempt: Function | str) -> None:
         """Print a hint for the exercise that asks for this function, or has this name."""
-        if found := _look_up(Question, attempt, sys._getframe(1)):
+        if found := _look_up(Question, attempt):
             print(found.hint)
 
     def solution(self, attempt: Function | str) -> None:
         """Show the reference answer, with the imports and helpers that it needs."""
-        if found := _look_up(Question, attempt, sys._getframe(1)):
+        if found := _look_up(Question, attempt):
             show_code(solution(found))
 
 
 check = Check()
 
 
-def _look_up(
-    kind: type[Kind], attempt: object, caller: FrameType, files: Iterable[Path] | None = None
-) -> Kind | None:
-    """Find the question that `attempt` answers, or print that there is none."""
-    by_name = isinstance(attempt, str) and kind is not Exercise
-    for name in [str(attempt)] if by_name else _names(attempt, caller):
-        if isinstance(found := find(name, files or sheets()), kind):
-            return found
-    if kind is Finding:
+def _look_up(kind: type[Kind], attempt: object, files: list[Path] | None = None) -> Kind | None:
+    """Find the question that `attempt` names or answers, or print why there is none."""
+
+    def called(*names: str) -> list[Kind]:
+        return [found for name in names if isinstance(found := find(name, files), kind)]
+
+    if callable(attempt):
+        own_name = getattr(attempt, "__name__", "")
+        found = called(*_variables_of(attempt, sys._getframe(2))) or called(own_name)
+    else:
+        found = called(attempt) if isinstance(attempt, str) and kind is not Exercise else []
+    if len(found) == 1:
+        return found[0]
+    if found:
+        print('Not checked: it has several names. Say which: check.passes(f, file, name="...").')
+    elif kind is Finding:
         print('No such finding. Keep its name, in quotes: check.number("name", value).')
     else:
         print("No such exercise. Keep the stub's name, and pass the function itself: check(name).")
     return None
 
 
-def _names(attempt: object, caller: FrameType) -> list[str]:
-    """Return the names by which the caller knows a function, and then its own."""
-    if not callable(attempt):
-        return []
-    variables = {**caller.f_globals, **caller.f_locals}
-    used = (*caller.f_code.co_names, *caller.f_code.co_varnames)
-    aliases = [name for name in used if variables.get(name) is attempt]
-    return [*aliases, getattr(attempt, "__name__", "")]
+def _variables_of(attempt: Function, caller: FrameType) -> set[str]:
+    """Return what the calling code calls a function, as after `rms = lambda ...` or `rms = f`."""
+    variables = {**getattr(attempt, "__globals__", {}), **caller.f_globals, **caller.f_locals}
+    written = (*caller.f_code.co_names, *caller.f_code.co_varnames)
+    return {name for name in written if variables.get(name) is attempt}
 
 
-def _left_behind(attempt: Function, question: Exercise, caller: FrameType) -> str | None:
-    """Explain if the cell's function was renamed, so that `attempt` is left from an earlier run."""
-    shell = get_ipython()
-    if shell is None or caller.f_locals is not shell.user_ns:
-        return None
-    cell = ast.parse("".join(linecache.getlines(caller.f_code.co_filename)))
-    defined = [node.name for node in cell.body if isinstance(node, ast.FunctionDef)]
-    defined += [
-        ast.unparse(node.targets[0])
-        for node in cell.body
-        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda)
-    ]
-    assigned = [
-        node.id
-        for node in ast.walk(cell)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    ]
-    helpers = getattr(code_of(attempt), "co_names", ())
-    if not defined or {*defined, *assigned} & {*_names(attempt, caller)} or {*defined} & {*helpers}:
-        return None
-    name = question.answer.__name__
-    return (
-        f"Not checked: this cell defines {defined[-1]}, but checks {name}, which is left from an "
-        f"earlier run. Name your function {name}."
-    )
+def _from_an_earlier_cell(attempt: Function) -> bool:
+    """Tell it by the file's name, which differs from cell to cell and changes with every edit."""
+    running = {frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())}
+    inner = inner_function(attempt)
+    in_notebook = inspect.isfunction(inner) and inner.__module__ == "__main__"
+    return in_notebook and inner.__code__.co_filename not in running

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from numbers import Number
 from typing import Any
 
@@ -9,60 +10,73 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+ROUNDING = 1e-9  # a share of a number that is put down to rounding
+INTEGER = int | np.integer | np.bool_
+
 
 @dataclass(frozen=True)
 class Tolerance:
-    """How close two numbers must be: `relative` times the expected one, plus `absolute`."""
+    """How close two results must be, in whatever units they are."""
 
     relative: float
-    absolute: float
-    any_overflow: bool = False
+    margin: float
+    peers: tuple[Any, ...] = ()  # the same part of the answer in every case
+    size_of_zero: float = 0.0  # for a part that is exactly zero, and so has no size of its own
+    any_overflow: bool = False  # a known mistake overflows to inf or NaN, depending on the method
+
+    def for_answers(self, answers: list[Any]) -> "Tolerance":
+        """Learn the usual sizes from the answers to all the cases."""
+        smallest = min(filter(None, _sizes(tuple(answers))), default=0.0)
+        return replace(self, peers=tuple(answers), size_of_zero=smallest)
 
     def agree(self, actual: Any, expected: Any) -> bool:
         """Compare numbers within the tolerance, containers part by part, and the rest exactly."""
-        if isinstance(actual, BaseException) or isinstance(expected, BaseException):
-            return type(actual) is type(expected)
-        if isinstance(expected, Mapping):
-            return (
-                isinstance(actual, Mapping)
-                and actual.keys() == expected.keys()
-                and all(self.agree(actual[key], value) for key, value in expected.items())
-            )
-        if _labels_shuffled(actual, expected):
-            return False
-        got, wanted = _numbers(actual), _numbers(expected)
-        if wanted is not None and not isinstance(expected, tuple):
-            return got is not None and self._close(np.squeeze(got), np.squeeze(wanted))
-        mine, theirs = _parts(actual), _parts(expected)
-        if mine is None or theirs is None:
-            return mine is theirs and (actual == expected) in (True, np.True_)
-        return len(mine) == len(theirs) and all(map(self.agree, mine, theirs))
+        return next(self.clashes(actual, expected), None) is None
 
-    def fail_alike(self, actual: Any, mistaken: Any) -> bool:
-        """Compare with a known mistake, whose overflow is inf or NaN depending on the method."""
-        return replace(self, any_overflow=True).agree(actual, mistaken)
+    def clashes(self, actual: Any, expected: Any) -> Iterator[str]:
+        """Yield a sentence for each part that differs, or "" where the values speak for it."""
+        got, wanted = _numbers(actual), _numbers(expected)
+        if isinstance(expected, BaseException):
+            if type(actual) is not type(expected):
+                yield ""
+        elif clash := _form_clash(actual, expected, got, wanted):
+            yield clash
+        elif (theirs := _parts(expected)) is not None:
+            mine = _parts_like(actual, expected)
+            if mine is None or len(mine) != len(theirs):
+                yield ""
+            else:
+                by_part = zip_longest(theirs, *filter(None, map(_parts, self.peers)))
+                for part, peers in zip(mine, by_part, strict=False):
+                    yield from replace(self, peers=peers).clashes(part, peers[0])
+        elif wanted is None:
+            if not _equal(actual, expected):
+                yield ""
+        elif got is None or not self._close(got.ravel(), wanted.ravel()):
+            yield ""
 
     def _close(self, got: NDArray[Any], wanted: NDArray[Any]) -> bool:
-        if got.shape != wanted.shape:
+        if _whole(got) and _whole(wanted):
+            return bool(np.all(abs(got.astype(object) - wanted.astype(object)) <= self.margin))
+        try:
+            allowance = self._allowance(wanted) + self.margin
+            got, wanted = got.astype(complex), wanted.astype(complex)
+        except OverflowError:  # one of them is an integer that no float can equal
             return False
         if self.any_overflow and not np.isfinite(wanted).all():
             return not np.isfinite(got).all()
-        return np.allclose(got, wanted, self.relative, self.absolute, equal_nan=True)
+        return bool(np.isclose(got, wanted, rtol=0, atol=allowance, equal_nan=True).all())
 
-
-def shape_clash(actual: Any, expected: Any) -> Iterator[str]:
-    """Name both shapes of each result whose shape is not the expected one."""
-    if isinstance(expected, tuple):
-        parts = _parts(actual) or [actual]
-        if len(parts) != len(expected):
-            yield f"Return {len(expected)} results; yours has {len(parts)}."
-        else:
-            for pair in zip(parts, expected, strict=True):
-                yield from shape_clash(*pair)
-        return
-    got, wanted = _numbers(actual), _numbers(expected)
-    if got is not None and wanted is not None and np.squeeze(got).shape != np.squeeze(wanted).shape:
-        yield f"The shape should be {wanted.shape}, and yours is {got.shape}."
+    def _allowance(self, wanted: NDArray[Any]) -> Any:
+        entries = _magnitudes(wanted)
+        size = entries.max(initial=0) or self.size_of_zero
+        if _whole(wanted):
+            return min(ROUNDING * max(size, 1), 0.01)  # for an integer worked out in floats
+        # An iteration errs as much in a small entry as in a large one. Allow for that, up to 1%.
+        largest = max([size, *_sizes(self.peers)])
+        noise = np.minimum(self.relative / 10 * largest, entries / 100)
+        noise[entries <= ROUNDING * size] = self.relative / 10 * size  # a zero has no 1%
+        return np.maximum(self.relative * entries, noise)
 
 
 def shown(value: Any) -> str:
@@ -78,13 +92,67 @@ def shown(value: Any) -> str:
     return getattr(value, "__name__", None) or repr(value)
 
 
-def _labels_shuffled(actual: Any, expected: Any) -> bool:
-    """Tell whether two tables put the same names on different rows or columns."""
-    if not all(isinstance(table, pd.Series | pd.DataFrame) for table in (actual, expected)):
-        return False
-    pairs = zip(actual.axes, expected.axes, strict=False)
-    names = ([[name for name in axis if isinstance(name, str)] for axis in pair] for pair in pairs)
-    return any(mine != theirs and sorted(mine) == sorted(theirs) for mine, theirs in names)
+def _form_clash(
+    actual: Any, expected: Any, got: NDArray[Any] | None, wanted: NDArray[Any] | None
+) -> str | None:
+    """Name a wrong count of results, a wrong shape or wrong labels."""
+    if isinstance(expected, tuple):
+        count = len(_items(actual) or [actual]) if expected else 0
+        if count != len(expected):
+            return f"Return {len(expected)} results; yours has {count}."
+    elif got is not None and wanted is not None:
+        both_one_number = got.size == wanted.size == 1
+        if got.shape != wanted.shape and not both_one_number:
+            return f"The shape should be {wanted.shape}, and yours is {got.shape}."
+    for mine, theirs in zip(_labels(actual), _labels(expected), strict=False):
+        if mine and theirs and mine != theirs:
+            return f"The labels should be {shown(theirs)}, and yours are {shown(mine)}."
+    return None
+
+
+def _labels(value: Any) -> list[list[Any] | None]:
+    """Return a table's labels on each axis, or None where pandas has only numbered the places."""
+    axes = value.axes if isinstance(value, pd.Series | pd.DataFrame) else []
+    return [None if axis.equals(pd.RangeIndex(len(axis))) else list(axis) for axis in axes]
+
+
+def _parts(expected: Any) -> list[Any] | None:
+    """Split an answer into parts that may differ in units or type. An array of numbers is one."""
+    if isinstance(expected, Mapping):
+        return list(expected.values())
+    if isinstance(expected, pd.DataFrame):
+        return [column.to_numpy() for _, column in expected.items()]
+    if isinstance(expected, list) and all(isinstance(item, float) for item in expected):
+        return None
+    if isinstance(expected, tuple | list) or _numbers(expected) is None:
+        return _items(expected)
+    return None
+
+
+def _parts_like(actual: Any, expected: Any) -> list[Any] | None:
+    """Split a result as `expected` is split, if it can be."""
+    if isinstance(expected, Mapping):
+        same_keys = isinstance(actual, Mapping) and actual.keys() == expected.keys()
+        return [actual[key] for key in expected] if same_keys else None
+    if isinstance(expected, pd.DataFrame):
+        table = np.asarray(actual, dtype=object)
+        return list(table.T) if table.ndim == 2 else None
+    return _items(actual)
+
+
+def _items(value: Any) -> list[Any] | None:
+    """Return the items of an ordered container (of a table, its rows), or None."""
+    if hasattr(value, "__array__"):
+        return list(np.asarray(value)) if np.ndim(value) else None
+    ordered = isinstance(value, Collection) and not isinstance(value, str | bytes | Set | Mapping)
+    return list(value) if ordered else None
+
+
+def _equal(actual: Any, expected: Any) -> bool:
+    """Ask only the expected value, since the other might claim to equal anything."""
+    actual, expected = (v.item() if isinstance(v, np.generic) else v for v in (actual, expected))
+    actual = set(actual) if isinstance(actual, Set) else actual
+    return actual is expected or expected.__eq__(actual) is True
 
 
 def _numbers(value: Any) -> NDArray[Any] | None:
@@ -94,12 +162,20 @@ def _numbers(value: Any) -> NDArray[Any] | None:
     except (TypeError, ValueError):
         return None
     numeric = array.dtype.kind in "biufc" or all(isinstance(v, Number) for v in array.flat)
-    return array.astype(complex) if numeric else None
+    return array if numeric else None
 
 
-def _parts(value: Any) -> list[Any] | None:
-    """Return the items of an ordered container (of a table, its rows), or None."""
-    if hasattr(value, "__array__"):
-        return list(np.asarray(value)) if np.ndim(value) else None
-    ordered = isinstance(value, Collection) and not isinstance(value, str | bytes | Set | Mapping)
-    return list(value) if ordered else None
+def _whole(array: NDArray[Any]) -> bool:
+    return all(isinstance(entry, INTEGER) for entry in array.flat)
+
+
+def _magnitudes(array: NDArray[Any]) -> NDArray[Any]:
+    return np.nan_to_num(abs(array.astype(complex)), posinf=0)
+
+
+def _sizes(expected: Any) -> Iterator[float]:
+    if (parts := _parts(expected)) is not None:
+        for part in parts:
+            yield from _sizes(part)
+    elif (numbers := _numbers(expected)) is not None and not _whole(numbers):
+        yield _magnitudes(numbers).max()

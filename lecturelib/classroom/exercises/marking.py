@@ -5,8 +5,8 @@ import copy
 import inspect
 import textwrap
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -14,11 +14,12 @@ from typing import Any
 import numpy as np
 
 from lecturelib.classroom.errors import code_of, describe_error
-from lecturelib.classroom.exercises.comparing import Tolerance, shape_clash, shown
+from lecturelib.classroom.exercises.comparing import INTEGER, ROUNDING, Tolerance, shown
 from lecturelib.classroom.exercises.running import collected, outcomes
 
 Function = Callable[..., Any]
 Cases = Sequence[tuple[Any, ...]]
+SAME = Tolerance(ROUNDING, margin=0)
 
 
 @dataclass
@@ -31,42 +32,74 @@ class Question:
     tolerance: Tolerance
     mistakes: dict[str, Function] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        listed = isinstance(self.cases, Sequence)
+        if not listed or not all(isinstance(case, tuple | list) for case in self.cases):
+            raise TypeError("Each case is a tuple of arguments. Write cases=[(3,), (4,)].")
+
     def __call__(self, *arguments: Any) -> Any:
         """Run the reference answer, so that a mistake can be written as a change to it."""
         return self.answer(*arguments)
 
     def mistake(self, message: str) -> Callable[[Function], Function]:
         """Decorate a wrong answer. A student whose answer behaves like it sees `message`."""
+        if not isinstance(message, str):
+            raise TypeError(f'Give the mistake its message: @{self.name}.mistake("...").')
         return lambda wrong: self.mistakes.setdefault(message, wrong)
 
-    def _likely_mistake(self, results: list[Any], cases: Cases) -> Iterator[str]:
-        for message, wrong in self.mistakes.items():
-            with np.errstate(all="ignore"):  # the overflow in a known mistake is not the student's
-                known = outcomes(wrong, cases)
-            if all(map(self.tolerance.fail_alike, results, known)):
-                yield f"Likely mistake: {message}"
-                return
+    @property
+    def name(self) -> str:
+        """The name by which a notebook asks for this question."""
+        return self.answer.__name__
+
+    def _takes(self, arguments: tuple[Any, ...]) -> bool:
+        try:
+            inspect.signature(self.answer).bind(*arguments)
+        except TypeError:
+            return False
+        return True
+
+    def _mistaken(self, cases: Cases) -> dict[str, list[Any]]:
+        with np.errstate(all="ignore"):  # the overflow in a known mistake is not the student's
+            return {message: outcomes(wrong, cases) for message, wrong in self.mistakes.items()}
 
 
 class Exercise(Question):
     """A question whose answer is a function."""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.cases:
+            raise ValueError("An exercise needs at least one case, or every answer would pass.")
+        if not all(map(self._takes, self.cases)):
+            raise TypeError(
+                f"Each case is a tuple of the arguments of {self.name}"
+                f"{inspect.signature(self.answer)}. For one argument, write cases=[([3, 4],)]."
+            )
+
     def verdict(self, attempt: Function) -> str:
         """Say whether `attempt` is unanswered, right or wrong, and if it is wrong, why."""
-        name = self.answer.__name__
         results = outcomes(attempt, self.cases)
         if all(isinstance(result, NotImplementedError) for result in results):
-            return f"Unanswered. {_next_step(name, attempt, results[0])}"
-        for case, actual in zip(self.cases, results, strict=True):
-            expected = collected(self.answer(*copy.deepcopy(case)))
-            if not self.tolerance.agree(actual, expected):
+            return f"Unanswered. {_next_step(self.name, attempt, results[0])}"
+        answers = [collected(self.answer(*copy.deepcopy(case))) for case in self.cases]
+        tolerance = self.tolerance.for_answers(answers)
+        for case, actual, expected in zip(self.cases, results, answers, strict=True):
+            if clashes := list(tolerance.clashes(actual, expected)):
                 names = inspect.signature(self.answer).parameters
                 rows = [*zip(names, case, strict=False), ("expected", expected)]
-                lines = [f"Wrong: {name} fails on this input."]
+                lines = [f"Wrong: {self.name} fails on this input."]
                 lines += [f"  {label} = {shown(value)}" for label, value in rows]
-                lines += _complaints(attempt, actual, expected)
-                return "\n".join([*lines, *self._likely_mistake(results, self.cases)])
-        return f"Right: {name} passes all {len(self.cases)} cases."
+                lines += _complaints(attempt, actual, clashes)
+                return "\n".join(lines + self._likely_mistake(results))
+        return f"Right: {self.name} passes all {len(self.cases)} cases."
+
+    def _likely_mistake(self, results: list[Any]) -> list[str]:
+        for message, known in self._mistaken(self.cases).items():
+            tolerance = replace(self.tolerance.for_answers(known), any_overflow=True)
+            if all(map(tolerance.agree, results, known)):
+                return [f"Likely mistake: {message}"]
+        return []
 
 
 class Finding(Question):
@@ -74,45 +107,106 @@ class Finding(Question):
 
     def verdict(self, value: Any, *given: Any) -> str:
         """Say whether `value` is unanswered, right or wrong, for the arguments `given`."""
-        name = self.answer.__name__
         if value is None or value is ...:
-            return f'Unanswered. For help, run check.hint("{name}").'
-        entries = np.asarray(value, dtype=object).ravel()
-        if len(entries) != 1 or not isinstance(entries[0], Real | Decimal):
-            return f"Wrong: {name} should be one number, such as 1.5, but is {shown(value)}."
-        needed = inspect.signature(self.answer).parameters
-        if len(given) < sum(parameter.default is parameter.empty for parameter in needed.values()):
-            return f'Not checked: call check.number("{name}", value, {", ".join(needed)}).'
-        number, expected = float(entries[0]), self.answer(*given)
-        two_figures, *as_printed = (float(f"{expected:.{figures}g}") for figures in range(2, 7))
-        if self.tolerance.agree(number, expected) or number in as_printed:
-            return f"Right: {name} agrees with the reference answer."
-        wrong = f"Wrong: {name} is not {number:.7g}."
-        if number == two_figures:
-            return f"{wrong}\nLikely mistake: Rounded too far. Give three significant figures."
-        return "\n".join([wrong, *self._likely_mistake([number], [given])])
+            return f'Unanswered. For help, run check.hint("{self.name}").'
+        if (number := _one_number(value)) is None:
+            return f"Wrong: {self.name} should be one number, such as 1.5, but is {shown(value)}."
+        if not self._takes(given):
+            arguments = ", ".join(["value", *inspect.signature(self.answer).parameters])
+            return f'Not checked: call check.number("{self.name}", {arguments}).'
+        if (doubt := self._doubt(number, given)) is None:
+            return f"Right: {self.name} agrees with the reference answer."
+        return f"Wrong: {self.name} is not {number:.7g}.\n{doubt}".strip()
+
+    def _doubt(self, number: float, given: tuple[Any, ...]) -> str | None:
+        """Return None for a right number, and otherwise what can be said of it, if anything."""
+        expected = self.answer(*given)
+        if self._stands_for(number, expected):
+            return None if SAME.agree(number, expected) else self._rival(number, expected, given)
+        slips = self._slips(expected, given)
+        if likely := [slip for slip in slips if self._stands_for(number, slip)]:
+            return slips[min(likely, key=lambda slip: abs(slip - number))]
+        if number in _roundings(expected, fewest=2):
+            return "Likely mistake: Rounded too far. Give three significant figures."
+        return ""
+
+    def _rival(self, number: float, expected: float, given: tuple[Any, ...]) -> str | None:
+        """Object to a number that stands for the answer, if it may as well be a known mistake."""
+        slips = self._slips(expected, given)
+        for slip in sorted(slips, key=lambda slip: abs(slip - number)):
+            same_as_typed = abs(slip - number) <= _half_the_last_figure(number)
+            if same_as_typed and slip != number and number in _roundings(expected):
+                return "If you rounded it, give more figures."
+            nearer = abs(slip - number) < abs(expected - number)
+            if same_as_typed or (nearer and self.tolerance.agree(slip, expected)):
+                return slips[slip]
+        return None
+
+    def _stands_for(self, number: float, exact: float) -> bool:
+        return self.tolerance.agree(number, exact) or number in _roundings(exact)
+
+    def _slips(self, expected: float, given: tuple[Any, ...]) -> dict[float, str]:
+        """Return the number that each known mistake gives, unless it happens to be the answer."""
+        return {
+            slip: f"Likely mistake: {message}"
+            for message, (result,) in reversed(self._mistaken([given]).items())
+            if (slip := _one_number(result)) is not None and not SAME.agree(slip, expected)
+        }
 
 
-def exercise(*, hint: str, cases: Cases, tolerance: float = 1e-4) -> Callable[[Function], Exercise]:
+def exercise(
+    *bare: Any,
+    hint: str | None = None,
+    cases: Cases = (),
+    tolerance: float = 1e-4,
+    margin: float = 0,
+) -> Callable[[Function], Exercise]:
     """Decorate a reference answer. Each case is a tuple of arguments; put the smallest first.
 
-    Numbers agree within `tolerance` of the expected value, plus a tenth of `tolerance`.
+    Numbers agree within the share `tolerance` of the expected value, and integers exactly.
+    `margin` adds an absolute allowance, for an answer that is zero but for rounding.
     """
-    if not cases:
-        raise ValueError("An exercise needs at least one case, or every answer would pass.")
-    return lambda answer: Exercise(answer, hint, cases, Tolerance(tolerance, tolerance / 10))
+    if bare or hint is None:
+        raise TypeError('Write @exercise(hint="...", cases=[...]) above the reference answer.')
+    return lambda answer: Exercise(answer, hint, cases, Tolerance(tolerance, margin))
 
 
 def finding(
-    *, hint: str, tolerance: float = 0.02, margin: float = 0.0, cases: Cases = ((),)
+    *bare: Any,
+    hint: str | None = None,
+    cases: Cases = ((),),
+    tolerance: float = 0.02,
+    margin: float = 0,
 ) -> Callable[[Function], Finding]:
     """Decorate a function that computes the number which an investigation asks for.
 
-    An answer agrees within `tolerance` of that number, plus `margin`, or if it is that number
-    rounded to three or more figures. If the function takes arguments, `cases` holds examples of
-    them for the tests.
+    An answer agrees as for `exercise`, or if it is that number rounded to three or more figures,
+    but never if it may as well be a known mistake. If the function takes arguments, `cases` holds
+    examples of them for the tests.
     """
+    if bare or hint is None:
+        raise TypeError('Write @finding(hint="...") above the function that finds the number.')
     return lambda answer: Finding(answer, hint, cases, Tolerance(tolerance, margin))
+
+
+def _one_number(value: Any) -> float | None:
+    entries = np.asarray(value, dtype=object).ravel()
+    if len(entries) != 1 or not isinstance(entries[0], Real | Decimal):
+        return None
+    return int(entries[0]) if isinstance(entries[0], INTEGER) else float(entries[0])
+
+
+def _roundings(exact: float, fewest: int = 3) -> list[float]:
+    """Return the number as it might be printed. An integer is not to be rounded."""
+    figures = [] if isinstance(exact, INTEGER) else range(fewest, 17)
+    return [float(f"{exact:.{count}g}") for count in figures]
+
+
+def _half_the_last_figure(number: float) -> float:
+    """Return how far a number may have been rounded, if it was typed to three figures or more."""
+    typed = Decimal(repr(number)).normalize()
+    figures = max(3, len(typed.as_tuple().digits))
+    return 0.5 * 10.0 ** (typed.adjusted() + 1 - figures) if number else 0.0
 
 
 def _next_step(name: str, attempt: Function, error: BaseException) -> str:
@@ -130,9 +224,9 @@ def _next_step(name: str, attempt: Function, error: BaseException) -> str:
     return f"For help, run check.hint({name})."
 
 
-def _complaints(attempt: Function, actual: Any, expected: Any) -> list[str]:
+def _complaints(attempt: Function, actual: Any, clashes: list[str]) -> list[str]:
     if isinstance(actual, BaseException):
         return [f"  yours raised {describe_error(actual, attempt)}"]
     if actual is None:
         return ["  yours returned None. Is the return statement missing?"]
-    return [f"  yours = {shown(actual)}", *shape_clash(actual, expected)]
+    return [f"  yours = {shown(actual)}", *dict.fromkeys(filter(None, clashes))]

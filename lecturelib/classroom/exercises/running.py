@@ -1,75 +1,43 @@
-"""Run a student's function against the clock, so that an endless loop cannot stop Run All."""
+"""Run a student's function at full speed, and stop it if it would hold up Run All for ever."""
 
 import copy
-import dis
+import ctypes
 import sys
-import sysconfig
-import time
-import weakref
+import threading
+import traceback
+from bdb import BdbQuit
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from types import CodeType, FrameType
-from typing import Any
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import Any, TextIO
 
 TIME_LIMIT = 10  # seconds for all the cases of one check
-LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+PRINT_LIMIT = 5000  # characters for all the cases of one check
+
+_late_threads: set[int] = set()
 
 
-class _TimeUp(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
-
-
-class _Clock:
-    """Looks at the time on every call, and before every line outside the installed libraries."""
-
-    def __init__(self) -> None:
-        self._deadline = time.monotonic() + TIME_LIMIT
-        self._running = False
-
-    def run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        """Return what the function gives or raises."""
-        tracer, self._running = sys.gettrace(), True
-        try:
-            sys.settrace(self._watch)
-            return collected(function(*arguments))
-        except _TimeUp as error:
-            self._running = False
-            message = f"still running after {TIME_LIMIT} s. Does a loop never end?"
-            return TimeoutError(message).with_traceback(error.__traceback__)
-        except (Exception, SystemExit) as error:
-            return error
-        finally:
-            self._running = False
+def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
+    """Return what the function gives or raises on a copy of each case, which it may change."""
+    results: list[Any] = []
+    thread, tracer = threading.get_ident(), sys.gettrace()
+    try:
+        with (
+            closing(_CutShort(sys.stdout)) as stdout,
+            closing(_CutShort(sys.stderr)) as stderr,
+            redirect_stdout(stdout),
+            redirect_stderr(stderr),
+            _time_limit(thread),
+        ):
+            results.extend(_outcome(function, copy.deepcopy(case)) for case in cases)
+    except _TimeUp as error:
+        late = TimeoutError(f"still running after {TIME_LIMIT} s. Does a loop never end?")
+        results += [late.with_traceback(error.__traceback__)] * (len(cases) - len(results))
+    finally:
+        if thread in _late_threads:
+            _late_threads.remove(thread)
             sys.settrace(tracer)
-
-    def _watch(self, frame: FrameType, event: str, _: object) -> Any:
-        in_library = frame.f_code.co_filename.startswith(LIBRARIES)
-        # Between a student's lines, as on a call or a yield, the error would name no line.
-        if (in_library or event in ("line", "opcode")) and time.monotonic() > self._deadline:
-            raise self._time_up(frame)
-        if in_library:
-            return None
-        if event == "call" and _jumps_on_the_spot(frame.f_code):
-            frame.f_trace, frame.f_trace_opcodes = self._watch, True
-        return self._watch
-
-    def _time_up(self, frame: FrameType) -> _TimeUp:
-        # Raising switches tracing off. If a bare `except:` drops the error, switch it on again.
-        error = _TimeUp()
-        weakref.finalize(error, self._resume, frame)
-        return error
-
-    def _resume(self, frame: FrameType) -> None:
-        if self._running:
-            frame.f_trace = self._watch
-            sys.settrace(self._watch)
-
-
-@lru_cache
-def _jumps_on_the_spot(code: CodeType) -> bool:
-    """Find a loop such as `while True: pass`, which never starts a new line."""
-    steps = dis.get_instructions(code)
-    return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in steps)
+    return results
 
 
 def collected(result: Any) -> Any:
@@ -77,7 +45,80 @@ def collected(result: Any) -> Any:
     return list(result) if isinstance(result, Iterator) else result
 
 
-def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
-    """Return what the function gives or raises on a copy of each case, which it may change."""
-    clock = _Clock()
-    return [clock.run(function, copy.deepcopy(case)) for case in cases]
+def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    if threading.get_ident() in _late_threads:
+        raise _TimeUp
+    try:
+        return collected(function(*arguments))
+    except BdbQuit:
+        raise
+    except (Exception, SystemExit) as error:
+        return error
+
+
+class _TimeUp(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+    def __del__(self) -> None:
+        """If a bare `except:` has dropped this error, raise another before the next line."""
+        stack = [frame for frame, _ in traceback.walk_stack(sys._getframe())]
+        codes = [frame.f_code for frame in stack]
+        if threading.get_ident() in _late_threads and _outcome.__code__ in codes:
+            for frame in stack[1 : codes.index(_outcome.__code__)]:
+                frame.f_trace = _stop
+            sys.settrace(lambda *_: None)  # or the frames' own tracers would not be called
+
+
+def _stop(frame: FrameType, event: str, _: object) -> None:
+    if event == "line":
+        raise _TimeUp
+
+
+@contextmanager
+def _time_limit(thread: int) -> Iterator[None]:
+    """Raise _TimeUp in the thread at the deadline. A signal would reach only the main thread."""
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(TIME_LIMIT):
+            if not _in_debugger(sys._current_frames()[thread]):
+                _late_threads.add(thread)
+                raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                raise_in(ctypes.c_ulong(thread), ctypes.py_object(_TimeUp))
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+
+
+def _in_debugger(frame: FrameType) -> bool:
+    """Tell whether the thread waits at a breakpoint, of `breakpoint()` or of JupyterLab."""
+    modules = (above.f_globals.get("__name__") for above, _ in traceback.walk_stack(frame))
+    return not {"pdb", "pydevd"}.isdisjoint(modules)
+
+
+class _CutShort:
+    """Stands in for a stream, and until it is closed lets only the first characters through."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._room: float = PRINT_LIMIT
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        if len(text) <= self._room or _in_debugger(sys._getframe()):
+            self._stream.write(text)
+        elif self._room >= 0:
+            self._stream.write(f"{text[: int(self._room)]}\n[The rest of the printing is cut.]\n")
+        self._room -= len(text)
+        return len(text)
+
+    def close(self) -> None:
+        self._room = float("inf")  # a logger made during the check keeps this stream

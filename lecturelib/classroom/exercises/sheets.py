@@ -22,9 +22,9 @@ def sheets() -> Iterator[Path]:
         yield from sorted(folder.glob("exercises/[!.]*.py"), key=spare_copies_last)
 
 
-def find(name: str, files: Iterable[Path]) -> Question | None:
+def find(name: str, files: Iterable[Path] | None = None) -> Question | None:
     """Return the question called `name` from the first of the files that has one."""
-    for file in files:
+    for file in sheets() if files is None else files:
         # Run only exercise files: the folder may hold a student's own scripts too.
         content = file.read_bytes()
         if f"def {name}(".encode() in content and b"lecturelib.classroom" in content:
@@ -38,7 +38,7 @@ def solution(question: Question) -> str:
     """Return the reference answer, after the imports, constants and helpers that it uses."""
     with tokenize.open(question.answer.__code__.co_filename) as file:
         text = file.read()
-    lines, needed = text.split("\n"), {question.answer.__name__}
+    lines, needed = text.split("\n"), {question.name}
     kept: dict[int, str] = {}
     pieces = [_piece(node, lines) for node in ast.parse(text).body]
     while new := {
