@@ -57,12 +57,16 @@ def jupyter_server(command: Sequence[str | Path]) -> Iterator[dict[str, object]]
             server.wait()
 
 
+def lab_command(folder: Path) -> list[str | Path]:
+    """Return the `lecturelib` command for `folder`, with JupyterLab's objects open to scripts."""
+    program = shutil.which("lecturelib", path=sysconfig.get_path("scripts"))
+    return [program, folder, "--LabApp.expose_app_in_browser=True"]
+
+
 @contextmanager
 def jupyterlab(folder: Path, **options: object) -> Iterator["Lab"]:
     """Start the `lecturelib` command on `folder`, and open its page with Playwright's `options`."""
-    program = shutil.which("lecturelib", path=sysconfig.get_path("scripts"))
-    command = [program, folder, "--LabApp.expose_app_in_browser=True"]
-    with browser_page(**options) as page, jupyter_server(command) as server:
+    with browser_page(**options) as page, jupyter_server(lab_command(folder)) as server:
         yield visit(page, server)
 
 

@@ -1,6 +1,7 @@
 """Execute notebooks and save them: `python -m tools.refresh [NOTEBOOK ...]`, by default all."""
 
 import argparse
+import asyncio
 import os
 import time
 from pathlib import Path
@@ -39,7 +40,10 @@ def execute(path: Path, epilogue: str = "") -> NotebookNode:
         store_widget_state=False,
         coalesce_streams=True,
     )
-    client.execute(cwd=path.parent, env=os.environ | {"TQDM_DISABLE": "1", "PYTHONPATH": str(ROOT)})
+    environment = os.environ | {"TQDM_DISABLE": "1", "PYTHONPATH": str(ROOT)}
+    # Windows' own event loop lacks what zmq needs.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(client.async_execute(cwd=path.parent, env=environment))
     notebook.cells.pop()
     return notebook
 
