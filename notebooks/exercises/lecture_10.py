@@ -88,47 +88,6 @@ def _(z, s):
 
 
 @exercise(
-    hint="Find π = g(Xθ) and the weights π(1 − π). Invert the whole of XᵀWX, and only then take "
-    "the diagonal.",
-    cases=[
-        (np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([0.0, 0.0])),
-        (np.array([[1.0, -1], [1, 0], [1, 1], [1, 3]]), np.array([-0.5, 1.0])),
-        (
-            np.array([[1.0, 0, 2], [1, 1, 0], [1, 2, 1], [1, -1, 1], [1, 3, -1]]),
-            np.array([0.5, -1.0, 0.25]),
-        ),
-    ],
-)
-def logistic_standard_errors(X, theta):
-    pi = 1 / (1 + np.exp(-X @ theta))
-    hessian = (X.T * (pi * (1 - pi))) @ X
-    return np.sqrt(np.diag(np.linalg.inv(hessian)))
-
-
-@logistic_standard_errors.mistake("These are the variances. Take their square roots.")
-def _(X, theta):
-    return logistic_standard_errors(X, theta) ** 2
-
-
-@logistic_standard_errors.mistake(
-    "The diagonal of the inverse is not the inverse of the diagonal. Use np.linalg.inv."
-)
-def _(X, theta):
-    weights = 0.25 / np.cosh(X @ theta / 2) ** 2
-    return 1 / np.sqrt(weights @ X**2)
-
-
-@logistic_standard_errors.mistake("The covariance is the inverse of the Hessian. Invert it first.")
-def _(X, theta):
-    return np.sqrt(0.25 / np.cosh(X @ theta / 2) ** 2 @ X**2)
-
-
-@logistic_standard_errors.mistake("The weights π(1 − π) are missing: the Hessian is XᵀWX, not XᵀX.")
-def _(X, theta):
-    return np.sqrt(np.diag(np.linalg.inv(X.T @ X)))
-
-
-@exercise(
     hint="Put a column of ones in front of X. In Newton's method, replace λ by the vector "
     "(0, λ, ..., λ), in both the gradient and the Hessian.",
     cases=[
