@@ -9,35 +9,6 @@ from lecturelib.classroom.exercises import exercise, finding
 from lecturelib.textbook import softmax
 
 
-@exercise(
-    hint="The diagonal holds each class's true positives. A column sums to the number of times "
-    "that its class was predicted, and a row to the number of times that it occurred.",
-    cases=[
-        (np.array([[6, 2], [1, 1]]),),
-        (np.array([[5, 0, 0], [1, 2, 1], [2, 0, 3]]),),
-        (np.array([[8, 1, 1, 0], [0, 4, 0, 1], [3, 0, 0, 1], [0, 3, 1, 6]]),),
-    ],
-)
-def precision_recall_by_class(confusion):
-    right = np.diag(confusion)
-    return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
-
-
-@precision_recall_by_class.mistake(
-    "Precision and recall are swapped. Precision divides by the column sums, axis=0."
-)
-def _(confusion):
-    return precision_recall_by_class(confusion.T)
-
-
-@precision_recall_by_class.mistake(
-    "Both divide by the number of all cases. Divide by each class's column sum and row sum."
-)
-def _(confusion):
-    share = np.diag(confusion) / confusion.sum()
-    return share, share
-
-
 # The last three cases tell apart the three ways of losing a probability to rounding.
 @exercise(
     hint="A row's loss is ln Σ exp(z) minus the score of its true class. Subtract each row's "
