@@ -19,50 +19,13 @@ PENALISED_INTERCEPT = (
     "The intercept is penalised. Centre the data in place of a column of ones, "
     "or put a 0 in the first entry of λI."
 )
+NO_INTERCEPT = "The fit has no intercept. Centre the features and y before you solve."
 
 X_SMALL = np.array([[1.0, 10.0], [2.0, 40.0], [4.0, 20.0], [5.0, 30.0], [9.0, 90.0]])
 Y_SMALL = np.array([11.0, 14.0, 13.0, 17.0, 25.0])
 X_NEW = np.array([[3.0, 50.0], [11.0, 0.0], [6.0, 60.0]])
 X_WIDE = np.array([[1.0, 0, 7], [2, -3, 5], [0, 4, 6], [6, 1, 9], [3, 2, 2], [4, 8, 3]])
 Y_WIDE = np.array([-20.0, -24.0, -17.0, -15.0, -21.0, -12.0])
-
-
-@exercise(
-    hint="Min-max scaling gives 0 to 1; double it and subtract 1. Use axis=0 on X_train.",
-    cases=[
-        (np.array([[0.0], [10.0]]), np.array([[5.0], [20.0]])),
-        (X_SMALL, X_NEW),
-        (X_WIDE[:4], X_WIDE[4:]),
-    ],
-)
-def scale_to_plus_minus_one(X_train, X_test):
-    low, high = X_train.min(axis=0), X_train.max(axis=0)
-    return 2 * (X_test - low) / (high - low) - 1
-
-
-@scale_to_plus_minus_one.mistake(OWN_STATISTICS)
-def _(X_train, X_test):
-    return scale_to_plus_minus_one(X_test, X_test)
-
-
-@scale_to_plus_minus_one.mistake(LEAKED_STATISTICS)
-def _(X_train, X_test):
-    return scale_to_plus_minus_one(np.vstack([X_train, X_test]), X_test)
-
-
-@scale_to_plus_minus_one.mistake("This scales to [0, 1]. Double the result, and subtract 1.")
-def _(X_train, X_test):
-    return (scale_to_plus_minus_one(X_train, X_test) + 1) / 2
-
-
-@scale_to_plus_minus_one.mistake("All the columns share one minimum and maximum. Pass axis=0.")
-def _(X_train, X_test):
-    return scale_to_plus_minus_one(X_train.ravel(), X_test)
-
-
-@scale_to_plus_minus_one.mistake("Do not clip: a test row may lie outside the training range.")
-def _(X_train, X_test):
-    return np.clip(scale_to_plus_minus_one(X_train, X_test), -1, 1)
 
 
 @exercise(
@@ -133,6 +96,30 @@ def _(X, y, w, lam):
     return penalise_every_column(with_ones(X), y, lam, w)
 
 
+@weighted_ridge_with_intercept.mistake(f"{NO_INTERCEPT} Return θ₀ first, then the slopes.")
+def _(X, y, w, lam):
+    return penalise_every_column(X, y, lam, w)
+
+
+@weighted_ridge_with_intercept.mistake(f"{NO_INTERCEPT} Then θ₀ is ȳ − x̄ᵀθ, not 0.")
+def _(X, y, w, lam):
+    return np.append(0, penalise_every_column(X, y, lam, w))
+
+
+@weighted_ridge_with_intercept.mistake(
+    "The slopes are right, but the intercept is left out. Put θ₀ = ȳ − x̄ᵀθ in front of them."
+)
+def _(X, y, w, lam):
+    return weighted_ridge_with_intercept(X, y, w, lam)[1:]
+
+
+@weighted_ridge_with_intercept.mistake(
+    "The slopes are right, but the intercept is that of the centred data, 0. Use θ₀ = ȳ − x̄ᵀθ."
+)
+def _(X, y, w, lam):
+    return np.append(0, weighted_ridge_with_intercept(X, y, w, lam)[1:])
+
+
 @weighted_ridge_with_intercept.mistake("The data are centred on plain means. Use weighted means.")
 def _(X, y, w, lam):
     theta = penalise_every_column(X - X.mean(axis=0), y - y.mean(), lam, w)
@@ -192,6 +179,23 @@ def _(X_train, y_train, X_test, lam):
 def _(X_train, y_train, X_test, lam):
     Z, Z_test = scaled(X_train, X_train), scaled(X_test, X_train)
     return with_ones(Z_test) @ penalise_every_column(with_ones(Z), y_train, lam)
+
+
+@robust_ridge_predictions.mistake(f"{NO_INTERCEPT} Predict with θ₀ = ȳ − z̄ᵀβ.")
+def _(X_train, y_train, X_test, lam):
+    return scaled(X_test, X_train) @ penalise_every_column(scaled(X_train, X_train), y_train, lam)
+
+
+@robust_ridge_predictions.mistake(
+    "The slopes are right, but the predictions have no intercept. Add θ₀ = ȳ − z̄ᵀβ."
+)
+def _(X_train, y_train, X_test, lam):
+    return scaled(X_test, X_train) @ ll.fit_ridge(scaled(X_train, X_train), y_train, lam).coef
+
+
+@robust_ridge_predictions.mistake("The intercept lacks the mean of y_train. Add it back.")
+def _(X_train, y_train, X_test, lam):
+    return robust_ridge_predictions(X_train, y_train, X_test, lam) - y_train.mean()
 
 
 @robust_ridge_predictions.mistake(
