@@ -21,28 +21,31 @@ def show_figure(figure: Figure, description: str) -> None:
     # As in plt.show(), nothing is cut off. A layout engine sees to that at less cost.
     crop = None if figure.get_layout_engine() else "tight"
     figure.savefig(file := io.BytesIO(), format="tiff", dpi="figure", bbox_inches=crop)
-    show_still(on_white(Image.open(file).convert("RGBA")), description)
+    picture = on_white(Image.open(file).convert("RGBA"))
+    description = " ".join(description.split())
+    show_still(picture, description, f"<Figure: {description}>")
 
 
-def show_still(picture: Image.Image, description: str, around: str = "{}", note: str = "") -> None:
-    """Display `picture` as HTML, which takes the place of "{}" in `around`, and as a PNG.
+def show_still(
+    picture: Image.Image, alt: str, text: str, around: tuple[str, str] = ("", "")
+) -> None:
+    """Display `picture` as HTML, between the two pieces `around` it, as a PNG, and as `text`.
 
     Only HTML carries a text alternative into JupyterLab, and GitHub shows only the PNG.
     """
-    description = " ".join(description.split())
     # A palette halves the saved notebook. This method keeps colour scales true, and white white.
     picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     webp = encode(picture, "webp", lossless=True, method=1, quality=20)
     image = (
-        f'<img src="data:image/webp;base64,{webp}" alt="{html.escape(description)}" '
+        f'<img src="data:image/webp;base64,{webp}" alt="{html.escape(alt)}" '
         'style="max-width: 100%; height: auto">'
     )
     bundle = {
-        "text/html": around.replace("{}", image, 1),
+        "text/html": image.join(around),
         "image/png": encode(picture, "png"),
-        "text/plain": f"<Figure{note}: {description}>",
+        "text/plain": text,
     }
-    display(bundle, metadata={"image/png": {"alt": description}}, raw=True)
+    display(bundle, metadata={"image/png": {"alt": alt}}, raw=True)
 
 
 def on_white(picture: Image.Image) -> Image.Image:

@@ -14,6 +14,7 @@ def waves(k=3, grid=False, wave=np.sin):
     "A wave that tightens as k grows."
     ax.plot(x, wave(k * x) if k < 11 else {}["<b>"])
     ax.grid(grid)
+    ax.set_title(f"{k} radians")
 """,
     """
 fig, ax = plt.subplots(figsize=(7, 2))

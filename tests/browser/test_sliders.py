@@ -16,6 +16,10 @@ from tools.refresh import LECTURES
 expect.set_options(timeout=PATIENCE)
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
 NAME = "sliders.ipynb"
+NOTE_FRAMES = """
+drawn, frame = set(), {0}.frame
+{0}.frame = lambda at, *more, **options: drawn.add(at[0]) or frame(at, *more, **options)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -93,13 +97,13 @@ def test_every_kind_of_control_changes_the_picture(lab):
 
 def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     figure = figure_of(lab, 0)
-    count = "ks, f = set(), waves.picture; waves.picture = lambda p, r: ks.add(p[0]) or f(p, r)"
+    count = NOTE_FRAMES.format("waves")
     assert in_kernel(lab, count) == "ok"
     slide_to(figure, 5)
     figure.get_by_role("button", name="sine", exact=True).click()
     figure.get_by_role("checkbox").check()
     figure.locator(".noUi-handle").focus()
-    wait_until(lab, "{10, 11} <= ks")
+    wait_until(lab, "{10, 11} <= drawn")
     lab.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(999)'}})")
     slide_to(figure, 10)
     expect_frame(figure, "^10-1-0")
@@ -110,15 +114,15 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     lab.page.evaluate(f"{KERNEL}.interrupt()")
     expect_frame(figure, "^10-0-1")
     expect(figure.get_by_role("status")).to_be_empty()
-    assert in_kernel(lab, "del waves.picture") == "ok"
+    assert in_kernel(lab, "del waves.frame") == "ok"
 
 
 def test_a_frame_fetched_ahead_is_ready_for_the_next_screen_frame(lab):
     figure = figure_of(lab, 1)
-    count = "xs, f = set(), points.picture; points.picture = lambda p, r: xs.add(p[0]) or f(p, r)"
+    count = NOTE_FRAMES.format("points")
     assert in_kernel(lab, count) == "ok"
     figure.locator(".noUi-handle").first.focus()
-    wait_until(lab, "10 in xs")
+    wait_until(lab, "10 in drawn")
     figure.evaluate(
         """figure => {
             const image = figure.querySelector("img");
@@ -131,26 +135,28 @@ def test_a_frame_fetched_ahead_is_ready_for_the_next_screen_frame(lab):
     for steps in range(1, 8):
         slide_to(figure, 2 + steps)
         lab.page.wait_for_function(f"ready.length >= {steps}")
+    assert in_kernel(lab, "assert points.trusted") == "ok"
     assert lab.page.evaluate("watcher.disconnect(), ready") == [True] * 7
     slide_to(figure, 2)
-    assert in_kernel(lab, "del points.picture") == "ok"
+    assert in_kernel(lab, "del points.frame") == "ok"
 
 
 def test_no_frame_is_drawn_beside_a_cell_that_makes_figures(lab):
     figure = figure_of(lab, 1)
-    cell = """
+    cell = (
+        NOTE_FRAMES.format("points")
+        + """
 import time
-drawn, picture = [], points.picture
-points.picture = lambda *request: drawn.append(1) or picture(*request)
 for _ in range(10):
     plt.figure(), plt.plot([0, 1]), time.sleep(0.2)
 made, beside = len(plt.get_fignums()), len(drawn)
 plt.close("all")
 """
+    )
     lab.page.evaluate(f"code => void {KERNEL}.requestExecute({{code}})", cell)
     figure.hover()
     wait_until(lab, "drawn")
-    assert in_kernel(lab, "del points.picture; assert (made, beside) == (10, 0)") == "ok"
+    assert in_kernel(lab, "del points.frame; assert (made, beside) == (10, 0)") == "ok"
 
 
 def test_the_frames_that_a_figure_keeps_are_capped(server):
@@ -225,11 +231,11 @@ def test_a_slow_frame_is_waited_for_and_leaves_the_status_bar_alone(lab):
     figure, gate = figure_of(lab, 1), lab.folder / "gate"
     slow = f"""
 import os, time
-def held_up(*request, picture=points.picture):
+def held_up(*request, frame=points.frame, **options):
     while not os.path.exists({str(gate)!r}):
         time.sleep(0.05)
-    return picture(*request)
-points.picture = held_up
+    return frame(*request, **options)
+points.frame = held_up
 """
     assert in_kernel(lab, slow) == "ok"
     for place in (0.01, 0.01), (0.99, 0.99):  # both points move, and no such frame is fetched ahead
@@ -241,12 +247,66 @@ points.picture = held_up
     finally:
         gate.touch()
     expect(figure.get_by_role("status")).to_be_empty()
-    assert in_kernel(lab, "del points.picture") == "ok"
+    assert in_kernel(lab, "del points.frame") == "ok"
 
 
-def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):
+def test_a_screen_reader_is_told_what_the_frame_at_rest_says(lab):
+    figure = figure_of(lab, 0)
+    slide_to(figure, 7)
+    expect(figure.locator("[aria-live]")).to_have_text("7 radians")
+    expect(figure.locator("img")).to_have_attribute("alt", re.compile(r"grows\. .* 7 radians$"))
+
+
+def test_a_broken_short_cut_is_found_at_rest_and_its_frames_are_dropped(server):
+    server.running = False
+    server.open(NAME)
+    server.run_all()
+    # The first frame stays sound, so that wrong ones are fetched ahead before any is found out.
+    breaking = """
+from lecturelib.classroom.sliders.widget import _address
+paint = waves._frames.paint
+def upside_down(at, ratio, in_full):
+    picture, words = paint(at, ratio, in_full)
+    return picture.rotate(180 * (waves.trusted and not in_full and at[0] > 4)), words
+waves._frames.paint = upside_down
+"""
+    assert in_kernel(server, breaking + NOTE_FRAMES.format("waves")) == "ok"
+    figure = figure_of(server, 0)
+    figure.locator(".noUi-handle").focus()
+    wait_until(server, "10 in drawn and waves.trusted")
+    slide_to(figure, 5)
+    wait_until(server, "not waves.trusted")
+    slide_to(figure, 6)
+    expect_frame(figure, "^6-")
+    shown = figure.locator("img").get_attribute("src")
+    assert in_kernel(server, f"assert _address(waves.picture([6, 0, 0], 2)) == {shown!r}") == "ok"
+
+
+def test_sliders_work_after_the_page_has_stalled_while_they_loaded(server):
+    # anywidget loads a script from a blob, and gives it two seconds.
+    stall = """() => {
+        const address = URL.createObjectURL;
+        URL.createObjectURL = (blob) => {
+            URL.createObjectURL = address;
+            for (const end = Date.now() + 2500; Date.now() < end; );
+            return address(blob);
+        };
+    }"""
+    server.running = False
+    server.open(NAME)
+    server.page.evaluate(stall)
+    server.run_all()
+    expect(server.page.locator(".lecturelib-player")).to_have_count(2)
+    slide_to(figure := figure_of(server, 0), 9)
+    expect_frame(figure, "^9-")
+    server.running = True
+
+
+def test_a_saved_notebook_says_what_to_do_once_restarted_or_reopened(lab):
     figure, lab.running = figure_of(lab, 0), False
-    lab.command("docmanager:save")
+    lab.page.evaluate(f"{NOTEBOOK}.context.model.dirty = true")
+    figure.locator(".noUi-handle").press("Control+s")
+    lab.page.wait_for_function(f"!{NOTEBOOK}.context.model.dirty")
     lab.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     slide_to(figure, 2)
     expect(figure.get_by_role("status")).to_contain_text("Run the cells above")
@@ -258,15 +318,18 @@ def test_a_restarted_kernel_and_a_reopened_notebook_say_what_to_do(lab):
     expect(outputs.get_by_text("model not found")).to_be_attached()
     expect(outputs.get_by_text("model not found")).to_be_hidden()
     words = "node => getComputedStyle(node, '::before').content"
-    assert "Run this cell" in outputs.locator(".jp-OutputArea-output").first.evaluate(words)
+    assert "Run All Cells" in outputs.locator(".jp-OutputArea-output").first.evaluate(words)
 
     notebook = nbformat.read(lab.folder / NAME, as_version=4)
     notebook.cells[0].source += "  # changed elsewhere, and so not trusted"
     nbformat.write(notebook, lab.folder / "untrusted.ipynb")
     lab.open("untrusted.ipynb")
     expect(outputs.locator("img:visible")).to_have_count(1)
-    expect(outputs.get_by_text("Run this cell to move the figure.")).to_be_visible()
+    expect(outputs.get_by_text("Run > Run All Cells")).to_be_visible()
     expect(outputs).not_to_contain_text("model not found")
+    lab.page.get_by_role("menuitem", name="Run", exact=True).click()
+    lab.page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(lab.page.locator(".lecturelib-player")).to_have_count(2)
 
 
 @pytest.mark.exhaustive

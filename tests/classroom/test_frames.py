@@ -3,14 +3,13 @@
 import matplotlib.patheffects as effects
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.transforms import Affine2D
 
 from lecturelib.classroom.sliders.frames import Frames
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.painter import Painter
-from lecturelib.classroom.sliders.stores import Copies
-from lecturelib.classroom.sliders.variables import Variables
 
 x = np.linspace(0.05, 1, 20)
 SCENES = []
@@ -190,9 +189,72 @@ def twin_and_inset(ax):
 
 
 @scene
-def filtered_line(ax):
-    ax.plot(x, x, agg_filter=lambda image, dpi: (image[::-1], 0, 0))
-    return lambda k: ax.plot(x, x**k, zorder=0)
+def formatter_that_reads_a_variable(ax):
+    unit = [1]
+    ax.xaxis.set_major_formatter(lambda value, _: f"{value * unit[0]:.1f}")
+    return lambda k: unit.insert(0, 1 + k // 2)
+
+
+@scene
+def secondary_axis_that_reads_a_variable(ax):
+    by = [1]
+    ax.secondary_xaxis(0.5, functions=(lambda at: at * by[0], lambda at: at / by[0]))
+    return lambda k: by.insert(0, 1 + k)
+
+
+@scene
+def labels_that_are_aligned(ax):
+    ax.set_position((0.3, 0.1, 0.6, 0.35))
+    upper = ax.figure.add_axes((0.3, 0.55, 0.6, 0.35), ylabel="upper", ylim=(0, 1))
+    upper.set_subplotspec(ax.get_subplotspec())
+    upper.set_position((0.3, 0.55, 0.6, 0.35))
+    ax.figure.align_ylabels()
+    return lambda k: ax.set_yticks([0.5], ["w" * (k + 1)])
+
+
+@scene
+def twin_in_other_units(ax):
+    ax.set_autoscaley_on(True)
+    twin = ax.twinx()
+
+    def draw(k):
+        ax.plot(x, 10 * k * x)
+        low, high = ax.get_ylim()
+        twin.set_ylim(1.8 * low + 32, 1.8 * high + 32)
+
+    return draw
+
+
+@scene
+def band_between_the_limits(ax):
+    ax.set_autoscaley_on(True)
+    return lambda k: (ax.plot(x, k * x), ax.fill_between(x[:5], *ax.get_ybound()))
+
+
+@scene
+def text_in_the_corner_of_a_shared_axis(ax):
+    ax.set_autoscalex_on(True)
+    twin = ax.twinx()
+    twin.set_ylim(0, 1)
+    return lambda k: (ax.plot(k * x, x), ax.text(twin.axis()[0], 0, "corner"))
+
+
+@scene
+def contours_with_a_bar_of_their_own(ax):
+    cax = ax.inset_axes([0.8, 0, 0.04, 1])
+    return lambda k: ax.figure.colorbar(ax.contourf(x, x, (k + 1) * np.outer(x, x)), cax=cax)
+
+
+@scene
+def contours_at_the_levels_of_the_bar(ax):
+    levels = np.linspace(0, 4, 5)
+    ax.figure.colorbar(ax.contourf(x, x, np.outer(x, x), levels=levels))
+    return lambda k: ax.contourf(x, x, (k + 1) * np.outer(x, x), levels=levels)
+
+
+@scene
+def plot_by_pandas(ax):
+    return lambda k: pd.Series(x**k).plot.hist(ax=ax)
 
 
 @scene
@@ -232,7 +294,11 @@ def staged(kind, layout="none"):
 
 
 def frames_of(figure, draw, *shape):
-    return Frames(figure, lambda position: draw(*position), shape, Variables({}, draw).held)
+    return Frames(figure, lambda position: draw(*position), shape)
+
+
+def picture(frames, k, ratio=1):
+    return frames.paint((k,), ratio)[0]
 
 
 def from_scratch(kind, k, layout="none", dpi=100):
@@ -250,51 +316,34 @@ def test_frames_equal_a_full_redraw_whatever_came_before(kind):
     frames = frames_of(*staged(kind), 4)
     expected = [from_scratch(kind, k) for k in range(4)]
     for k in (2, 1, 0, 3, 0, 2):
-        # Unchecked, so that the fall-back to a full redraw cannot hide a fault.
-        assert np.array_equal(frames.picture((k,), check=False), expected[k]), k
+        assert np.array_equal(picture(frames, k), expected[k]), k
+    assert frames.trusted  # or a full redraw may have hidden a fault
 
 
 def test_a_dense_screen_gets_the_same_figure_in_more_pixels():
     frames = frames_of(*staged(changed_line_and_title), 4)
     for k, ratio in (1, 1), (2, 2), (3, 2), (1, 1):
         expected = from_scratch(changed_line_and_title, k, dpi=100 * ratio)
-        assert np.array_equal(frames.picture((k,), ratio), expected)
+        assert np.array_equal(picture(frames, k, ratio), expected)
 
 
-def test_a_change_that_cannot_be_seen_in_the_figure_falls_back_to_full_redraws():
-    def formatter_with_a_secret(ax):
-        secret = []
-        ax.xaxis.set_major_formatter(lambda value, _: f"{secret[-1]}")
-        return secret.append
-
-    frames = frames_of(*staged(formatter_with_a_secret), 4)
-    for k in (0, 1, 2):
-        assert np.array_equal(frames.picture((k,)), from_scratch(formatter_with_a_secret, k))
+def test_labels_aligned_by_one_frame_are_not_aligned_in_the_next():
+    figure, axes = plt.subplots(2, figsize=(3, 3), subplot_kw={"ylabel": "y"}, layout="none")
+    figure.subplots_adjust(left=0.4)
+    axes[0].set_ylim(0, 1e5)
+    frames = frames_of(figure, lambda k: k == 2 and figure.align_ylabels(), 5)
+    before, aligned, after = (frames.paint((k,), in_full=True)[0] for k in (1, 2, 1))
+    assert before == after != aligned
 
 
 def test_what_stands_still_is_drawn_once(monkeypatch):
     figure, ax = plt.subplots()
     ax.plot(x, x)
     frames = frames_of(figure, lambda k: (ax.plot(x, k * x), ax.set_title(f"{k}")), 5)
-    frames.picture((0,)), frames.picture((1,))
+    picture(frames, 0), picture(frames, 1)
     for kind, method in (Painter, "in_full"), (type(ax.xaxis), "draw"), (type(ax.yaxis), "draw"):
         monkeypatch.setattr(kind, method, None)
-    assert frames.picture((2,)) != frames.picture((3,))
-
-
-def test_ticks_that_a_frame_leaves_alone_cost_it_nothing(monkeypatch):
-    def stores_noted(ticks):
-        figure, ax = plt.subplots(figsize=(2, 2))
-        ax.set(xlim=(0, 1), ylim=(0, 1), xticks=np.linspace(0, 1, ticks))
-        frames = frames_of(figure, lambda k: ax.plot(x, k * x), 3)
-        frames.picture((0,)), frames.picture((1,))
-        noted = []
-        with monkeypatch.context() as patch:
-            patch.setattr(Copies, "note", lambda c, note=Copies.note: (noted.append(c), note(c)))
-            frames.picture((2,))
-        return sum(len(copies._containers) for copies in noted)
-
-    assert stores_noted(20) == stores_noted(3)
+    assert picture(frames, 2) != picture(frames, 3)
 
 
 def test_a_tick_that_a_later_cell_has_changed_stays_changed():
@@ -303,7 +352,7 @@ def test_a_tick_that_a_later_cell_has_changed_stays_changed():
     frames = frames_of(figure, lambda k: ax.get_xticklabels()[k].set_rotation(45), 3)
     label = ax.get_xticklabels()[1]
     label.set_bbox({"color": "gold"})
-    frames.picture((1,))
+    picture(frames, 1)
     assert label.get_bbox_patch() and label.get_rotation() == 0
 
 
@@ -342,7 +391,7 @@ def sometimes_limits_with_wide_labels(ax):
 def test_margins_make_room_for_the_lettering_of_each_frame(kind):
     frames = frames_of(*staged(kind, "constrained"), 4)
     for k in (1, 0):
-        assert np.array_equal(frames.picture((k,)), from_scratch(kind, k, "constrained")), k
+        assert np.array_equal(picture(frames, k), from_scratch(kind, k, "constrained")), k
 
 
 def test_margins_make_room_for_labels_that_most_frames_replace():
@@ -350,16 +399,14 @@ def test_margins_make_room_for_labels_that_most_frames_replace():
         return lambda k: k and ax.set_yticks([0, 1])
 
     frames = frames_of(*staged(mostly_narrow_labels, "constrained"), 4)
-    assert np.array_equal(
-        frames.picture((0,)), from_scratch(mostly_narrow_labels, 0, "constrained")
-    )
+    assert np.array_equal(picture(frames, 0), from_scratch(mostly_narrow_labels, 0, "constrained"))
 
 
 def test_lettering_that_fits_needs_no_new_layout(monkeypatch):
     figure, ax = plt.subplots(figsize=(3, 4), subplot_kw={"aspect": 0.5, "anchor": "S"})
     frames = frames_of(figure, lambda k: ax.set_title(f"k = {k}\n" * 3), 3)
     monkeypatch.setattr(Layout, "_run", None)
-    assert frames.picture((0,)) != frames.picture((2,))
+    assert picture(frames, 0) != picture(frames, 2)
 
 
 def limits_at(frames, ax, *position):
@@ -396,8 +443,8 @@ def test_a_growing_surface_stays_in_view():
     frames = frames_of(figure, lambda k: ax.plot_surface(across, up, (k + 1) * across / 0.8), 5)
     assert limits_at(frames, ax, 0) == limits_at(frames, ax, 4)
     assert limits_at(frames, ax, 0)[1] >= 5
-    first = frames.picture((0,))
-    assert frames.picture((4,)) != first == frames.picture((0,))
+    first = picture(frames, 0)
+    assert picture(frames, 4) != first == picture(frames, 0)
 
 
 def test_each_scale_has_limits_of_its_own():
@@ -412,7 +459,7 @@ def test_nothing_accumulates():
     frames = frames_of(figure, draw, 4)
     count = len(figure.findobj())
     for k in range(4):
-        frames.picture((k,))
+        picture(frames, k)
     assert len(figure.findobj()) == count and not figure.axes[0].containers
 
 
@@ -422,14 +469,40 @@ def test_an_array_that_the_figure_shares_with_the_notebook_keeps_later_changes()
     ax.add_patch(plt.Polygon(corners, closed=False))
     frames = frames_of(figure, ax.axvline, 2)
     corners[0] = 7
-    frames.picture((1,))
+    picture(frames, 1)
     assert corners[0, 0] == 7
 
 
-def test_pyplot_calls_are_refused_with_the_mend():
-    with pytest.raises(ValueError, match=r"ax\.plot"):
-        frames_of(plt.figure(), lambda k: plt.plot(x, k * x), 2)
-    assert not plt.get_fignums()
+def test_lines_that_span_the_axes_leave_the_limits_held():
+    figure, ax = plt.subplots()
+    frames = frames_of(figure, lambda k: (ax.plot(x, k * x), ax.axhline(0), ax.axis("on")), 5)
+    assert limits_at(frames, ax, 1) == limits_at(frames, ax, 4)
+
+
+@pytest.mark.parametrize(
+    "draw", [lambda ax: plt.plot(x), lambda ax: plt.subplots(), lambda ax: pd.Series(x).hist(ax=ax)]
+)
+@pytest.mark.parametrize("others", [0, 1])
+def test_pyplot_calls_are_refused_with_the_mend(draw, others):
+    figure, ax = plt.subplots()
+    open_figures = [plt.figure() for _ in range(others)]
+    with pytest.raises(ValueError, match=r"ax\.plot.*ax\.hist"):
+        frames_of(figure, lambda k: draw(ax), 2)
+    assert len(plt.get_fignums()) == others and not any(other.axes for other in open_figures)
+
+
+@pytest.mark.parametrize("mend", ["none", "norm", "update_normal"])
+def test_contours_in_other_bands_than_the_bar_are_refused_with_the_mend(mend):
+    figure, ax = plt.subplots()
+    bar = figure.colorbar(ax.contourf(np.outer(x, x)))
+
+    def draw(k):
+        contours = ax.contourf((k + 1) * np.outer(x, x), norm=bar.norm if mend == "norm" else None)
+        if mend == "update_normal":
+            bar.update_normal(contours)
+
+    with pytest.raises(ValueError, match=r"fig\.colorbar\(contours, cax=cax\)"):
+        frames_of(figure, draw, 3)
 
 
 def test_a_new_size_is_refused_with_the_mend():

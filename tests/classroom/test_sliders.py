@@ -6,15 +6,21 @@ import re
 import time
 import weakref
 from contextlib import nullcontext
+from functools import partial
+from types import SimpleNamespace
 
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
 from PIL import Image
 
 from lecturelib.classroom import drag, explore, show_figure, sliders, stills
+from lecturelib.classroom.sliders import explorer as explorer_module
+from lecturelib.classroom.sliders import painter
 from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.snapshot import Snapshot
 from tests.slider_audit import audit
 from tools.refresh import ROOT
 
@@ -35,7 +41,7 @@ def run_cell(notebook=None):
 
 
 def slider(draw, **choices):
-    figure, ax = plt.subplots()
+    figure, ax = plt.subplots(figsize=(3, 2))
     ax.set(xlim=(0, 1), ylim=(0, 1))
     return explore(figure, **choices)(lambda **values: draw(ax, *values.values()))
 
@@ -168,6 +174,143 @@ def test_helpers_keep_their_data_however_they_are_reached(helper):
     assert (notebook["scale"], plt.rcParams["lines.linewidth"]) == (-1, 9)
 
 
+@pytest.mark.parametrize(
+    ("data", "use", "change"),
+    [
+        ("y = np.arange(3.0)", "lambda k: ax.plot(k * y)", "y -= y.mean()"),
+        ("y = np.arange(3.0)", "lambda k, y=y: ax.plot(k * y)", "y -= y.mean()"),
+        ("y = np.arange(3.0)", "(lambda v: lambda k: ax.plot(k * v))(y)", "y[1] = 9"),
+        ("y = np.arange(3.0)", "partial(lambda v, k: ax.plot(k * v), y)", "y[1] = 9"),
+        ("X = np.eye(3); y = X[1]", "lambda k: ax.plot(k * y)", "X *= 2"),
+        ("y = [0, 1]", "lambda k: ax.plot(y, lw=k)", "y.append(0)"),
+        ("y = {'top': 1}", "lambda k: ax.plot([0, k * y['top']])", "y['top'] = -1"),
+        (
+            "from pandas import DataFrame\ny = DataFrame({'a': [0.0, 1]})",
+            "lambda k: ax.plot(k * y.a)",
+            "y['a'] -= 5",
+        ),
+        ("y = SimpleNamespace(a=np.arange(3))", "lambda k: ax.plot(k * y.a)", "y.a = -y.a"),
+        ("y = [ax, np.arange(3), (n for n in [])]; z = y[1]", "lambda k: y[0].plot(z)", "z[0] = 5"),
+        ("y = np.arange(3); choices = [y, -y]", "lambda k: ax.plot(k, lw=1 + (k is y))", "y += 1"),
+    ],
+)
+def test_a_later_cell_may_change_data_in_place(data, use, change):
+    notebook = globals().copy()
+    exec(f"fig, ax = plt.subplots(figsize=(2, 2)); choices = [1, 2]; {data}", notebook)
+    exec(f"line = explore(fig, k=choices)({use})", notebook)
+    before = notebook["line"].picture([0])
+    exec(change, notebook)
+    changed = repr(notebook["y"])
+    assert notebook["line"].picture([0]) == before
+    assert repr(notebook["y"]) == changed
+
+
+def test_an_object_that_the_function_shares_with_a_formatter_stays_one_object():
+    figure, ax = plt.subplots(figsize=(2, 2))
+    unit = {"name": ""}
+    ax.xaxis.set_major_formatter(partial(lambda unit, *_: unit["name"], unit))
+    explorer = explore(figure, name=["m", "s"])(lambda name: unit.update(name=name))
+    assert explorer.picture([0]) != explorer.picture([1])
+
+
+def ask(explorer, k, shown=None):
+    """Ask for a frame as the browser does, and return the kernel's reply."""
+    channel, replies = explorer.widget.children[0], []
+    channel.send = replies.append
+    channel._handle_custom_msg({"id": 0, "position": [k], "ratio": 1, "shown": shown}, [])
+    return replies[0]
+
+
+def moving_line():
+    figure, ax = plt.subplots(figsize=(3, 2))
+    (line,) = ax.plot([0, 1])
+    ax.legend(["a line"], loc="center")
+    return explore(figure, k=range(5))(lambda k: line.set_ydata([0, k / 4]))
+
+
+def fail(*_):
+    raise RuntimeError("matplotlib has changed")
+
+
+FAULTS = [
+    (painter.Layer, "__call__", lambda *_: None),
+    (painter.Layer, "__call__", fail),
+    (painter, "_geometry", fail),
+    (Painter, "_order", lambda *given, order=Painter._order: order(*given)[::-1]),
+]
+
+
+def test_a_sound_frame_passes_its_check_and_the_short_cuts_stay():
+    explorer = moving_line()
+    quick = ask(explorer, 1)["frame"]
+    checked = ask(explorer, 1, quick["url"])
+    assert quick["unchecked"] and checked["trusted"]
+    assert checked["frame"] == quick | {"unchecked": False}
+
+
+@pytest.mark.parametrize("fault", [*FAULTS, (Snapshot, "unchanged", lambda kept: kept.parts)])
+def test_a_short_cut_that_breaks_is_given_up_by_the_time_the_controls_rest(fault, monkeypatch):
+    right, explorer = moving_line(), moving_line()
+    expected = [ask(right, k)["frame"]["url"] for k in (1, 4)]
+    monkeypatch.setattr(*fault)
+    ask(explorer, 3)
+    reply = ask(explorer, 1)
+    if reply["frame"]["unchecked"]:
+        assert reply["frame"]["url"] != expected[0]
+        reply = ask(explorer, 1, reply["frame"]["url"])
+    assert not reply["trusted"] and not reply["frame"]["unchecked"]
+    assert [reply["frame"]["url"], ask(explorer, 4)["frame"]["url"]] == expected
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_short_cut_that_is_broken_from_the_start_is_never_seen(fault, monkeypatch):
+    right = moving_line()
+    expected = right.still, right.picture([4])
+    monkeypatch.setattr(*fault)
+    explorer = moving_line()
+    assert (explorer.still, explorer.picture([4])) == expected
+
+
+def test_a_frame_that_cannot_be_drawn_at_all_is_not_held_against_the_short_cuts():
+    explorer = slider(lambda ax, k: ax.text(0, 0, r"$\nonsense$" if k == 9 else k), k=range(20))
+    reply = ask(explorer, 9)
+    assert "nonsense" in reply["frame"]["error"] and reply["trusted"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        (lambda ax: ax.set_title("χ² = 24.0"), "χ² = 24.0"),
+        (lambda ax: ax.set_title(r"$\chi^2_\mathrm{min}$ = 3"), "χ²_ min = 3"),
+        (lambda ax: ax.text(0, 0, "two\nlines, \\$5"), "two lines, $5"),
+        (lambda ax: (ax.set_ylabel("y / 3"), ax.legend(ax.plot(0), ["fit"])), "y / 3; fit"),
+        (lambda ax: (ax.clear(), ax.set_xlabel("time"), ax.text(0, 0, "no", visible=False)), ""),
+    ],
+)
+def test_what_a_frame_writes_joins_its_text_alternative(draw, words, shown):
+    figure, ax = plt.subplots(figsize=(2, 2))
+    ax.set_xlabel("time")
+
+    @explore(figure, k=range(2))
+    def curve(k):
+        "A curve."
+        draw(ax)
+
+    alt = f"A curve. The figure reads: {words}" if words else "A curve."
+    frame = ask(curve, 0)["frame"]
+    assert (frame["words"], frame["alt"]) == (words, alt)
+    assert f'alt="{alt}"' in shown[0]["text/html"]
+
+
+def test_a_refusal_comes_without_a_traceback(capsys):
+    with pytest.raises(ValueError) as refusal:
+        slider(lambda ax, k: plt.plot(), k=range(2))
+    shell = SimpleNamespace(_get_exc_info=lambda info: info, call_pdb=False)
+    shell._showtraceback = lambda kind, error, lines: print(*lines)
+    InteractiveShell.showtraceback(shell, (refusal.type, refusal.value, refusal.tb))
+    assert capsys.readouterr().out == f"SliderError: {refusal.value}\n"
+
+
 def test_the_first_move_does_not_wait_for_a_full_redraw(monkeypatch):
     explorer = run_cell()["line"]
     monkeypatch.setattr(Painter, "in_full", None)
@@ -217,19 +360,79 @@ def test_a_still_names_its_values_and_keeps_the_authors_words_as_text(shown):
     assert "Shown at λ = 2, how = &lt;b&gt;." in shown[0]["text/html"]
 
 
-def test_show_figure_shows_one_picture_in_both_forms(shown):
-    figure, ax = plt.subplots()
-    ax.plot([0, 1])
-    figure.canvas.draw()
-    expected = np.array(figure.canvas.buffer_rgba())[..., :3]
-    figure, ax = plt.subplots()
-    ax.plot([0, 1])
-    show_figure(figure, "A line.")
-    (bundle,) = shown
-    for data in bundle["image/png"], re.search('base64,(.*?)"', bundle["text/html"])[1]:
-        picture = Image.open(io.BytesIO(base64.b64decode(data)))
-        assert np.array_equal(picture.convert("RGB"), expected)
+def pictures_in(bundle):
+    files = bundle["image/png"], re.search('base64,(.*?)"', bundle["text/html"])[1]
+    pictures = [Image.open(io.BytesIO(base64.b64decode(file))) for file in files]
+    return [np.array(picture.convert("RGB"), dtype=int) for picture in pictures]
+
+
+def test_show_at_adds_a_still_of_the_frame_named(shown):
+    figure, ax = plt.subplots(figsize=(2, 2))
+
+    @explore(figure, lam=[1, 10, 100], pick={"low": min, "high": max}, truth=False)
+    def curve(lam=1, pick=min, truth=True):
+        "A curve."
+        ax.set_title(f"{pick(lam, 50)} {truth}")
+
+    curve.show_at(lam=90, pick="high")
+    curve.show_at(lam=100, pick=max)
+    _, still, same = shown
+    assert still == same and len(sliders.live) == 1
+    assert still["text/plain"] == "<Figure at λ = 100, pick = high, truth = yes: A curve.>"
+    assert 'alt="A curve. The figure reads: 100 True"' in still["text/html"]
+    assert "lecturelib-still" not in still["text/html"]  # or the live figure would hide it
+    assert np.array_equal(pictures_in(still)[0], curve.picture([2, 1, 1]))
+    with pytest.raises(ValueError, match="no control eta, only lam, pick, truth"):
+        curve.show_at(eta=1)
+    with pytest.raises(ValueError, match="not one of low, high"):
+        curve.show_at(pick="middle")
+
+
+@pytest.mark.parametrize("colours", ["viridis", "RdBu_r"])
+def test_show_figure_keeps_a_heat_maps_colours_true_in_both_forms(colours, shown):
+    def heat_map():
+        figure, ax = plt.subplots(figsize=(4, 3))
+        figure.colorbar(ax.imshow(np.linspace(0, 1, 1024).reshape(32, 32), cmap=colours))
+        ax.plot([0, 31], [0, 31], "C1")
+        return figure
+
+    (twin := heat_map()).canvas.draw()
+    expected = np.array(twin.canvas.buffer_rgba())[..., :3]
+    show_figure(figure := heat_map(), "A heat map.")
+    for picture in pictures_in(shown[0]):
+        errors = np.abs(picture - expected)
+        assert errors.max() <= 13 and errors.mean() < 2  # of 255
+        assert (picture[0, 0] == 255).all()
     assert figure not in map(plt.figure, plt.get_fignums())
+
+
+@pytest.mark.parametrize(
+    "metadata", [lambda cell: {"cellId": cell}, lambda cell: {"colab": {"cell_id": cell}}, None]
+)
+def test_only_a_cells_next_run_closes_its_figures(metadata, monkeypatch):
+    def run(cell, figures):
+        request = {"msg_id": object(), "content": {"code": object() if metadata else cell}}
+        shell.parent_header = request | {"metadata": metadata(cell) if metadata else {}}
+        blanks = [plt.figure(figsize=(1, 1)) for _ in range(figures)]
+        return [explore(blank, k=range(2))(lambda k: None) for blank in blanks]
+
+    shell = SimpleNamespace()
+    monkeypatch.setattr(explorer_module, "get_ipython", lambda: shell)
+    loop, other = run("first", 2), run("second", 1)
+    assert list(sliders.live.values()) == loop + other
+    again = run("first", 1)
+    assert list(sliders.live.values()) == other + again
+    assert loop[0].widget.comm is None and other[0].widget.comm is not None
+
+
+def test_figures_made_in_a_loop_each_keep_their_own_axes():
+    figures = []
+    for slope in 1, -1:
+        figure, ax = plt.subplots(figsize=(2, 2))
+        figures.append(explore(figure, k=range(3))(lambda k: ax.plot([0, k * slope])))  # noqa: B023
+    assert list(sliders.live.values()) == figures
+    for explorer in figures:
+        audit(explorer)
 
 
 def test_later_cells_may_reuse_names():

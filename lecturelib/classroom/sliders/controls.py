@@ -10,6 +10,7 @@ from typing import Any, Literal
 import ipywidgets
 import numpy as np
 
+from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.wording import labels_for, symbol_for
 
 MAX_POSITIONS = 10_000
@@ -34,12 +35,14 @@ class Parameter:
         return symbol_for(self.name)
 
     def index_of(self, value: Any) -> int:
-        """Return the place of `value`, or on a slider that of the nearest number."""
+        """Return the place of `value`, of the choice so named, or of a slider's nearest number."""
         index = _find(self.values, value)
+        if index is None and self.kind == "choice":
+            index = _find(self.labels, value)
         if index is None and self.kind == "slider":
             index = _nearest(self.values, value)
         if index is None:
-            raise ValueError(f"{self.name}={value!r} is not one of {', '.join(self.labels)}.")
+            raise SliderError(f"{self.name}={value!r} is not one of {', '.join(self.labels)}.")
         return index
 
     def control(self) -> Any:
@@ -82,14 +85,14 @@ def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
 
 def _values(name: str, given: Any) -> list[Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
-        raise TypeError(
+        raise SliderError(
             f"{name}={given!r} is one value. Give all that it can take, as in "
             f"{name}=np.linspace(0, 1, 21), or True or False for a checkbox."
         )
     if _is_range_form(given):
         low, high, *step = given
         count = round((high - low) / step[0]) + 1 if step else 21
-        raise ValueError(
+        raise SliderError(
             f"{name}={given!r} could be a range or {len(step) + 2} values. For the range write "
             f"{name}=np.linspace({low}, {high}, {count}), and for "
             f"the values {name}={list(given)}."
@@ -97,7 +100,7 @@ def _values(name: str, given: Any) -> list[Any]:
     every = given.values() if isinstance(given, Mapping) else given
     values = list(itertools.islice(every, MAX_POSITIONS + 1))
     if not 2 <= len(values) <= MAX_POSITIONS:
-        raise ValueError(f"The slider {name} needs from 2 to {MAX_POSITIONS:,} values.")
+        raise SliderError(f"The slider {name} needs from 2 to {MAX_POSITIONS:,} values.")
     return values
 
 

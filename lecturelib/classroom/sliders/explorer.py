@@ -6,16 +6,18 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 from PIL import Image
 
+from lecturelib.classroom.errors import code_of
 from lecturelib.classroom.sliders.controls import NO_DEFAULT, parameter
 from lecturelib.classroom.sliders.frames import Frames, Position
 from lecturelib.classroom.sliders.points import Point
+from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.variables import Variables
 from lecturelib.classroom.sliders.widget import Panel, asset
 from lecturelib.classroom.stills import show_still
@@ -23,7 +25,7 @@ from lecturelib.classroom.stills import show_still
 # A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
 QUICK_SECONDS = 0.25
 
-live: dict[tuple[object, str], "Explorer"] = {}
+live: dict[int, "Explorer"] = {}
 """The sliders on show, in the order they were made."""
 
 
@@ -48,22 +50,30 @@ def explore(
             ax.plot(grid, ll.fit_ridge(X, y, lam).predict(X_grid))
     """
     if not isinstance(figure, Figure) or not all(isinstance(point, Point) for point in points):
-        raise TypeError("explore takes the figure, then any drag(...), then values by keyword.")
+        raise SliderError("explore takes the figure, then any drag(...), then values by keyword.")
     if not choices:
-        raise TypeError("explore needs values by keyword, as in explore(fig, k=range(10)).")
+        raise SliderError("explore needs values by keyword, as in explore(fig, k=range(10)).")
 
     def show(draw: Callable[..., object]) -> Explorer:
         explorer = Explorer(figure, draw, choices, points)
         # Widgets live until they are closed, so running a cell again closes its earlier ones.
-        cell, run = explorer.origin
         for key, old in list(live.items()):
-            if key == (cell, explorer.name) or (cell and key[0] == cell and old.origin[1] != run):
+            if old.cell == explorer.cell and old.run != explorer.run:
                 live.pop(key).close()
-        live[cell, explorer.name] = explorer
+        live[id(explorer)] = explorer
         explorer.show()
         return explorer
 
     return show
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture, what the function wrote on it, and its whole text alternative."""
+
+    picture: Image.Image
+    words: str
+    alt: str
 
 
 class Explorer:
@@ -76,7 +86,8 @@ class Explorer:
         choices: Mapping[str, Any],
         points: Sequence[Point] = (),
     ) -> None:
-        self.draw, self.origin = draw, _running_cell()
+        self.draw = draw
+        self.cell, self.run = _running_cell(draw)
         self.name: str = getattr(draw, "__name__", "figure")
         written = inspect.getdoc(draw) if inspect.isroutine(draw) else None
         self.description = " ".join((written or self.name.replace("_", " ")).split())
@@ -92,14 +103,20 @@ class Explorer:
         self._function_seconds = 0.0
         self._frame_seconds: deque[float] = deque(maxlen=3)
         notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
-        self._variables = Variables(notebook, draw, figure, [p.values for p in self.parameters])
-        self._frames = Frames(figure, self._call, self.shape, self._variables.held)
-        if not all(self._frames.holds_still(point.ax) for point in points):
-            raise ValueError(
+        self._function = draw
+        self._values = [p.values for p in self.parameters]
+        self._variables = Variables(notebook, figure, draw, self._values)
+        self._frames = Frames(figure, self._call, self.shape)
+        self._variables.detach()
+        self._function = self._variables.copy_of(draw)  # a partial or a method holds data too
+        self._values = self._variables.copy_of(self._values)
+        if not all(self._frames.limits.hold_still(point.ax) for point in points):
+            raise SliderError(
                 "drag needs axes whose scales and limits are the same in every frame. Set them "
                 "above @explore, and again after any ax.clear()."
             )
-        self.still = self._first_picture()
+        self.first = self._first_frame()
+        self.still = self.first.picture
         self.points = []
         if points:
             with self._variables.as_they_were(), self._frames.arranged(self.start):
@@ -114,18 +131,34 @@ class Explorer:
         """Whether frames may be drawn ahead. Painting is slow at first, so its best time counts."""
         return max(self._function_seconds, min(self._frame_seconds)) < QUICK_SECONDS
 
-    def picture(self, position: Sequence[int], ratio: float = 1, check: bool = True) -> Image.Image:
-        """Draw the frame with each control at the given index, at `ratio` times the pixels."""
-        began = time.perf_counter()
-        with self._variables.as_they_were():
-            picture = self._frames.picture(tuple(position), ratio, check)
-        self._frame_seconds.append(time.perf_counter() - began)
-        return picture
+    @property
+    def trusted(self) -> bool:
+        """Whether frames are painted by short cuts. Once one has failed, they never are again."""
+        return self._frames.trusted
 
-    def picture_in_full(self, position: Sequence[int]) -> Image.Image:
-        """Draw the same frame slowly, with nothing kept from earlier ones."""
+    def frame(self, position: Sequence[int], ratio: float = 1, in_full: bool = False) -> Frame:
+        """Draw the frame with each control at the given index, at `ratio` times the pixels.
+
+        `in_full` has matplotlib draw all of it, with nothing kept from earlier frames.
+        """
         with self._variables.as_they_were():
-            return self._frames.picture_in_full(tuple(position))
+            began = time.perf_counter()
+            picture, words = self._frames.paint(tuple(position), ratio, in_full)
+            self._frame_seconds.append(time.perf_counter() - began)
+        alt = f"{self.description} The figure reads: {words}" if words else self.description
+        return Frame(picture, words, alt)
+
+    def picture(self, position: Sequence[int], ratio: float = 1) -> Image.Image:
+        """Return the picture of a `frame`."""
+        return self.frame(position, ratio).picture
+
+    def check(
+        self, position: Sequence[int], agrees: Callable[[Image.Image], bool], ratio: float = 1
+    ) -> Frame:
+        """Return matplotlib's own frame. Unless a quick one `agrees`, give up the short cuts."""
+        frame = self.frame(position, ratio, in_full=True)
+        self._frames.trusted &= agrees(frame.picture)
+        return frame
 
     def caption(self, position: Sequence[int]) -> str:
         """Say which values a frame shows."""
@@ -135,43 +168,43 @@ class Explorer:
     def show(self) -> None:
         """Display the widget, and then a still for readers with no kernel, which it hides."""
         self._panel.show()
-        caption = self.caption(self.start)
-        around = (
-            f'<div class="lecturelib-still" data-figure="{html.escape(self.name)}">{{}}'
-            f"<div>Shown at {html.escape(caption)}.</div><style>{asset('still.css')}</style></div>"
-        )
-        show_still(self.still, self.description, around, f" at {caption}")
+        box = f'<div class="lecturelib-still" data-figure="{html.escape(self.name)}">'
+        self._show_still(self.first, self.start, box, f"<style>{asset('still.css')}</style></div>")
 
     def show_at(self, **values: Any) -> None:
         """Display one more frame as a still. A control that is not named stays at its start."""
-        inspect.signature(self.draw).bind_partial(**values)
-        position = [
-            p.index_of(values[p.name]) if p.name in values else p.start for p in self.parameters
-        ]
-        caption = self.caption(position)
-        around = f"<div>{{}}<div>Shown at {html.escape(caption)}.</div></div>"
-        show_still(self.picture_in_full(position), self.description, around, f" at {caption}")
+        starts = {p.name: p.start for p in self.parameters}
+        if unknown := [name for name in values if name not in starts]:
+            raise SliderError(f"{self.name} has no control {unknown[0]}, only {', '.join(starts)}.")
+        chosen = {p.name: p.index_of(values[p.name]) for p in self.parameters if p.name in values}
+        position = list((starts | chosen).values())
+        self._show_still(self.frame(position, in_full=True), position, "<div>", "</div>")
 
     def close(self) -> None:
         """Release the widgets, and with them the frames that the browser holds."""
         self._panel.close()
 
+    def _show_still(self, frame: Frame, position: Sequence[int], start: str, end: str) -> None:
+        caption = self.caption(position)
+        around = start, f"<div>Shown at {html.escape(caption)}.</div>{end}"
+        show_still(frame.picture, frame.alt, f"<Figure at {caption}: {self.description}>", around)
+
     def _call(self, position: Position) -> None:
-        pairs = zip(self.parameters, position, strict=True)
-        setting, began = {p.name: p.values[index] for p, index in pairs}, time.perf_counter()
-        self.draw(**setting)
+        controls = zip(self.parameters, self._values, position, strict=True)
+        began = time.perf_counter()
+        self._function(**{p.name: values[index] for p, values, index in controls})
         self._function_seconds = time.perf_counter() - began
 
-    def _first_picture(self) -> Image.Image:
+    def _first_frame(self) -> Frame:
+        """Draw the first frame quickly and in full, which tests the short cuts and the function."""
         try:
-            first = self.picture(self.start, check=False)
-            self._rehearse()
-            again = self.picture(self.start, check=False)
+            quick = self.picture(self.start)
         except Exception as error:
             for advice in filter(None, (p.advice for p in self.parameters)):
                 error.add_note(advice)
             raise
-        if first != again:
+        first = self.check(self.start, lambda own: own == quick)
+        if first.picture != quick and first.picture != self.picture(self.start):
             warnings.warn(
                 f"{self.name} draws two different pictures for the same values. Draw random "
                 "numbers above @explore, and change no list or array inside it.",
@@ -179,15 +212,12 @@ class Explorer:
             )
         return first
 
-    def _rehearse(self) -> None:
-        """Draw a frame next to the first, so that no key waits for the painter to check itself."""
-        steps = zip(self.start, self.shape, strict=True)
-        # An error or a warning is reported when the reader gets to that frame.
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            self.picture([index + 1 if index + 1 < count else index - 1 for index, count in steps])
 
-
-def _running_cell() -> tuple[object, object]:
-    """Identify the cell that is running, and this run of it, where the front end tells us."""
-    request = getattr(get_ipython(), "parent_header", {})
-    return request.get("metadata", {}).get("cellId"), request.get("msg_id")
+def _running_cell(draw: Callable[..., object]) -> tuple[object, object]:
+    """Identify the cell that is running, by its id or else by its text, and this run of it."""
+    request = getattr(get_ipython(), "parent_header", None)
+    if not request:  # outside a kernel, a second run compiles the same function anew
+        return code_of(draw) or object(), id(code_of(draw))
+    about = request.get("metadata", {})
+    cell = about.get("cellId") or about.get("colab", {}).get("cell_id")
+    return cell or request.get("content", {}).get("code"), request.get("msg_id")

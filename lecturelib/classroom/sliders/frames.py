@@ -3,13 +3,12 @@
 import itertools
 import math
 import warnings
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from PIL import Image
@@ -17,8 +16,9 @@ from PIL import Image
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.limits import Limits
 from lecturelib.classroom.sliders.painter import Painter
-from lecturelib.classroom.sliders.refusals import DrawingError, watching
+from lecturelib.classroom.sliders.refusals import SliderError, watching
 from lecturelib.classroom.sliders.snapshot import Snapshot, all_axes, parts
+from lecturelib.classroom.sliders.wording import read_aloud, written_on
 
 Position = tuple[int, ...]
 MAX_CORNERS = 16
@@ -29,74 +29,78 @@ class Frames:
     """The pictures of `figure` after `draw(position)`, for positions within `shape`.
 
     Every frame starts from the figure as it was given, and is undone once it is painted.
-    `held` has the ids of the objects that `draw` can get at without asking an artist.
     """
 
     def __init__(
-        self,
-        figure: Figure,
-        draw: Callable[[Position], object],
-        shape: Sequence[int],
-        held: Container[int],
+        self, figure: Figure, draw: Callable[[Position], object], shape: Sequence[int]
     ) -> None:
         plt.close(figure)  # or the notebook would show it a second time
         figure.stale_callback = None  # or interactive mode would draw it on every change
-        self._figure, self._draw, self._held = figure, draw, held
+        self._figure, self._draw = figure, draw
         self._painter = Painter(figure)
-        self._limits, self._layout = Limits(all_axes(figure)), Layout(figure)
+        self._layout = Layout(figure)
+        self.limits = Limits(all_axes(figure))
+        self._standing_words = written_on(figure)
+        # Whether the painter's short cuts may be used. 3D axes paint as they sort, so have none.
+        self.trusted = all(ax.name != "3d" for ax in all_axes(figure))
         for part in parts(figure):
             if isinstance(part, Axis):  # made once here, or else in every frame that needs them
                 part.get_major_ticks(), part.get_minor_ticks()
-        self._snapshot = Snapshot(figure, held)
+        self._snapshot = Snapshot(figure)
         if (typical := self._survey(shape)) is not None:
-            with self._settled(typical) as unchanged:
-                lay_out = self._layout.measure(unchanged)
+            with self._drawn(typical):
+                lay_out = self._layout.measure(self._settle())
             lay_out()
             figure.stale = False
 
-    def picture(self, position: Position, ratio: float = 1, check: bool = True) -> Image.Image:
-        """Return one frame, with `ratio` pixels to each of the figure's own."""
+    def paint(
+        self, position: Position, ratio: float = 1, in_full: bool = False
+    ) -> tuple[Image.Image, str]:
+        """Return a frame, with `ratio` pixels to each of the figure's own, and what it writes."""
+        by_short_cuts = self.trusted and not in_full
         with self.arranged(position, ratio) as unchanged:
-            return self._painter.quickly(unchanged, check)
-
-    def picture_in_full(self, position: Position) -> Image.Image:
-        """Return the same frame as `picture`, by no short cut."""
-        with self.arranged(position):
-            return self._painter.in_full()
+            words = read_aloud(w for w in written_on(self._figure) if w not in self._standing_words)
+            if not by_short_cuts:
+                return self._painter.in_full(), words
+            try:
+                return self._painter.quickly(unchanged), words
+            except Exception:
+                pass  # if the fault is the frame's own, the full redraw raises it again
+        frame = self.paint(position, ratio, in_full=True)
+        self.trusted = False
+        return frame
 
     @contextmanager
     def arranged(self, position: Position, ratio: float = 1) -> Iterator[set[Artist]]:
         """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
         figure = self._figure
         if figure.stale:  # a later cell has drawn on it
-            self._snapshot, self._painter = Snapshot(figure, self._held), Painter(figure)
-        with self._settled(position) as unchanged:
+            self._snapshot = Snapshot(figure)
+            self._painter = Painter(figure)
+        self._snapshot.note()  # afresh, since a cell may change an array that the figure shares
+        with self._drawn(position):
+            unchanged = self._settle()
             self._layout.refit(unchanged)
             if ratio != 1 and not figure.images:  # figimage counts in pixels, and would shrink
                 figure.set_dpi(figure.dpi * ratio)
             yield unchanged
 
-    def holds_still(self, ax: Axes) -> bool:
-        """Tell whether `ax` had the same scales and limits in all the frames surveyed."""
-        return self._limits.hold_still(ax)
-
     @contextmanager
-    def _settled(self, position: Position) -> Iterator[set[Artist]]:
-        """Draw a frame and set its limits. Yield the parts that it left alone."""
-        fixed = self._snapshot.parts
-        with self._drawn(position) as find_changed:
-            self._limits.hold(fixed)
-            for ax in all_axes(self._figure):
-                ax.get_xlim()  # settles any autoscaling that is due
-                ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
-            yield fixed - find_changed()
-
-    @contextmanager
-    def _drawn(self, position: Position) -> Iterator[Callable[[], set[Artist]]]:
-        with self._snapshot.undoing() as find_changed:
-            with watching(self._figure, self._snapshot.parts):
+    def _drawn(self, position: Position) -> Iterator[None]:
+        try:
+            with watching(self._figure, self._snapshot.parts), self.limits.following_if_read():
                 self._draw(position)
-            yield find_changed
+            yield
+        finally:
+            self._snapshot.put_back()
+
+    def _settle(self) -> set[Artist]:
+        """Set the limits of the frame that is on the figure. Return the parts it left alone."""
+        self.limits.hold(self._snapshot.parts)
+        for ax in all_axes(self._figure):
+            ax.get_xlim()  # settles any autoscaling that is due
+            ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
+        return self._snapshot.unchanged()
 
     def _survey(self, shape: Sequence[int]) -> Position | None:
         """Fit the limits to frames from all over `shape`. Return one with the usual lettering."""
@@ -106,9 +110,9 @@ class Frames:
         def visit(position: Position) -> None:
             try:
                 with warnings.catch_warnings(action="ignore"), self._drawn(position):
-                    views.append(self._limits.include(self._snapshot.parts))
+                    views.append(self.limits.include(self._snapshot.parts))
                     kinds.setdefault(self._layout.lettering(), []).append(position)
-            except DrawingError:
+            except SliderError:
                 raise
             except Exception:
                 pass  # like a warning, it is reported when the reader gets to that frame

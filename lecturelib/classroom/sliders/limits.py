@@ -1,14 +1,22 @@
 """Hold still the axis limits that the author has left to matplotlib."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from lecturelib.classroom.sliders.stores import standing_in
+
 # True, yet not the True that ax.autoscale() and ax.clear() set: those ask for limits that follow.
 AUTOMATIC = np.True_
+# The methods that tell a function the limits, and of which axis.
+READERS = {f"get_{name}{what}": name for name in "xy" for what in ("lim", "bound", "ticks")}
+READERS["axis"] = "xy"
 
 Views = dict[tuple[Axes, str, str], tuple[float, float]]
 
@@ -27,6 +35,11 @@ class Limits:
         ]
         for ax, name in self._automatic:
             getattr(ax, f"set_autoscale{name}_on")(AUTOMATIC)
+
+    def following_if_read(self) -> AbstractContextManager[None]:
+        """Leave to matplotlib any limits that are read in this block, since they are built on."""
+        stand_ins = [(vars(ax), {m: partial(_read, ax, m) for m in READERS}) for ax in self._seen]
+        return standing_in(*stand_ins)
 
     def include(self, fixed: set[Artist]) -> Views:
         """Make room for the frame that is on the figure, and return its own limits."""
@@ -60,6 +73,16 @@ class Limits:
                 axis = getattr(ax, f"{name}axis")
                 has_data = ax.has_data() and bool(np.isfinite(axis.get_data_interval()).all())
                 yield (ax, name, axis.get_scale()), getattr(ax, f"get_{name}lim")(), has_data
+
+
+def _read(ax: Axes, method: str, *arguments: Any, **options: Any) -> Any:
+    caller = sys._getframe(1).f_globals.get("__name__", "")
+    if not arguments and not caller.startswith(("matplotlib", "mpl_toolkits")):
+        for name in READERS[method]:
+            for other in getattr(ax, f"get_shared_{name}_axes")().get_siblings(ax):
+                if getattr(other, f"get_autoscale{name}_on")():
+                    getattr(other, f"set_autoscale{name}_on")(True)
+    return getattr(type(ax), method)(ax, *arguments, **options)
 
 
 def _union(view: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:

@@ -2,12 +2,13 @@
 
 matplotlib decides the order. A part that has not changed is played back from a recording of its
 calls to the renderer, and where it lands on the same pixels as before, the result is copied.
+These short cuts rest on matplotlib's habits, so `Explorer.check` holds them to a full redraw.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import lru_cache, partial
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from lecturelib.classroom.sliders.snapshot import all_axes, parts
+from lecturelib.classroom.sliders.stores import standing_in
 from lecturelib.classroom.stills import on_white
 
 Stroke = Callable[[RendererAgg], object]
@@ -45,62 +47,45 @@ class Painter:
         self._tapes: dict[Hashable, list[Stroke]] = {}
         self._outlines: dict[Axis, object] = {}
         self._layer = lru_cache(KEPT_LAYERS)(self._join)
-        self._backdrop = lru_cache(1)(self._on_clear_canvas)
-        self._checked: set[frozenset[Artist]] = set()
-        self._trusted = True
 
     def in_full(self) -> Image.Image:
         """Let matplotlib draw everything."""
         self._canvas.draw()
         return self._picture()
 
-    def quickly(self, unchanged: set[Artist], check: bool = True) -> Image.Image:
-        """Draw all but the `unchanged` parts afresh.
-
-        The first picture for each set of them is compared with a full redraw. Should the two ever
-        differ, this figure is drawn in full from then on.
-        """
-        axes = all_axes(self._figure)
-        if not self._trusted or any(ax.name == "3d" for ax in axes):  # 3D axes paint as they sort
-            return self.in_full()
-        geometry = self._figure.bbox.bounds, [_geometry(ax) for ax in axes]
-        if geometry != self._geometry:
-            self._geometry, self._tapes, self._outlines, check = geometry, {}, {}, False
-            self._layer.cache_clear()
-            self._backdrop.cache_clear()
+    def quickly(self, unchanged: set[Artist]) -> Image.Image:
+        """Draw all but the `unchanged` parts afresh."""
         renderer = self._canvas.get_renderer()
         order = self._order(unchanged, renderer)
-        beneath = [
-            self._record(part, renderer) for part in takewhile(unchanged.__contains__, order)
-        ]
-        _pixels(renderer)[...] = self._backdrop(tuple(beneath))
-        above = order[len(beneath) :]
-        for (still, _), run in groupby(above, lambda part: (part in unchanged, part.axes)):
+        # Only now has matplotlib placed every axes, and given secondary ones their limits.
+        axes = all_axes(self._figure) + [part for part in order if hasattr(part, "xaxis")]
+        geometry = self._figure.bbox.bounds, [_geometry(ax) for ax in axes]
+        if geometry != self._geometry:
+            self._geometry = geometry
+            self._tapes.clear()
+            self._outlines.clear()
+            self._layer.cache_clear()
+            order = self._order(unchanged, renderer)
+        renderer.clear()
+        for (still, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
             if still:
                 self._layer(tuple(self._record(part, renderer) for part in run))(renderer)
             else:
                 for part in run:
                     part.draw(renderer)
-        picture = self._picture()
-        if check and unchanged not in self._checked:
-            self._checked.add(frozenset(unchanged))
-            quick, picture = picture, self.in_full()
-            self._trusted = quick == picture
-        return picture
+        return self._picture()
 
     def _order(self, unchanged: set[Artist], renderer: RendererAgg) -> list[Artist]:
         """Let matplotlib go through the figure, with each part only noting its turn."""
         order: list[Artist] = []
-        stand_ins: list[tuple[Artist, str, object]] = []
+        stand_ins = []
         for part in parts(self._figure):
-            stand_ins.append((part, "draw", lambda _, part=part: order.append(part)))
+            methods: dict[str, Any] = {"draw": lambda _, part=part: order.append(part)}
             if isinstance(part, Axis) and part in unchanged:  # a title asks, to keep clear of it
-                stand_ins.append((part, "get_tightbbox", partial(self._outline, part)))
-        for part, name, stand_in in stand_ins:
-            setattr(part, name, stand_in)
-        self._figure.draw(renderer)
-        for part, name, _ in stand_ins:
-            vars(part).pop(name, None)
+                methods["get_tightbbox"] = partial(self._outline, part)
+            stand_ins.append((vars(part), methods))
+        with standing_in(*stand_ins):
+            self._figure.draw(renderer)
         return order
 
     def _outline(self, axis: Axis, renderer: RendererAgg) -> object:
@@ -123,12 +108,6 @@ class Painter:
 
     def _join(self, keys: tuple[Hashable, ...]) -> "Layer":
         return Layer([stroke for key in keys for stroke in self._tapes[key]])
-
-    def _on_clear_canvas(self, keys: tuple[Hashable, ...]) -> NDArray[np.uint32]:
-        renderer = self._canvas.get_renderer()
-        renderer.clear()
-        self._join(keys)(renderer)
-        return _pixels(renderer).copy()
 
     def _picture(self) -> Image.Image:
         pixels = self._canvas.buffer_rgba()
@@ -178,8 +157,6 @@ class Layer:
 
 def _tape(part: Artist, renderer: RendererAgg) -> list[Stroke]:
     """Return the calls that `part` makes to the renderer, without making them."""
-    if part.findobj(lambda artist: artist.get_agg_filter() is not None):  # these read pixels back
-        return [part.draw]
     tape: list[Stroke] = []
 
     def note(name: str, style: Any, *arguments: Any, **options: Any) -> None:
@@ -192,13 +169,8 @@ def _tape(part: Artist, renderer: RendererAgg) -> list[Stroke]:
 
         tape.append(Layer([stroke]) if name == "draw_text" else stroke)  # lettering is slow
 
-    own = vars(renderer).copy()
-    vars(renderer).update({name: partial(note, name) for name in STROKES})
-    try:
+    with standing_in((vars(renderer), {name: partial(note, name) for name in STROKES})):
         part.draw(renderer)
-    finally:
-        vars(renderer).clear()
-        vars(renderer).update(own)
     return tape
 
 
@@ -218,10 +190,13 @@ def _is_opaque(figure: Figure) -> bool:
 
 
 def _geometry(ax: Any) -> object:
-    """Return all that decides where on the canvas the data of `ax` fall."""
-    return (
-        (ax.viewLim.bounds, ax.get_position(original=True).bounds, ax.get_axes_locator()),
-        (ax.get_aspect(), ax.get_box_aspect(), ax.get_adjustable(), ax.get_anchor()),
-        ax.transData.transform(PROBES @ ax.viewLim.get_points()).tobytes(),
-        [own.to_values() for own in vars(ax).values() if isinstance(own, Affine2D)],  # when polar
-    )
+    """Return where on the canvas the data of `ax` fall, and what its ticks say."""
+    probes = ax.transData.transform(PROBES @ ax.viewLim.get_points()).tobytes()
+    turns = [own.to_values() for own in vars(ax).values() if isinstance(own, Affine2D)]  # if polar
+    return ax.viewLim.bounds, ax.bbox.bounds, probes, turns, _ticks(ax.xaxis), _ticks(ax.yaxis)
+
+
+def _ticks(axis: Any) -> object:
+    places = axis.get_majorticklocs()
+    formatter = copy(axis.get_major_formatter())  # use changes it, which would have to be undone
+    return list(places), formatter.format_ticks(places)

@@ -4,6 +4,7 @@
 
 const STALE_AFTER = 300; // milliseconds for which an old picture may stand unmarked
 const PAUSE = 150; // milliseconds of rest before fetching ahead
+const REST = 400; // milliseconds of rest before a frame is checked and read out
 const LONGEST_RETRY = 8000; // milliseconds
 const MAX_BYTES = 16e6; // of frames kept for one figure
 
@@ -13,12 +14,19 @@ function addChild(parent, className) {
   return parent.appendChild(Object.assign(document.createElement("div"), { className }));
 }
 
+// A screen reader would read the same words again.
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 class Player {
   // `element` holds the <img>. `figure` gives the `shape` of the controls, and the `points` to drag.
   // `source` has:
   //   fetch(position)      a promise of {url, bytes}, or of {error} for a frame that cannot be drawn;
   //                        if it is rejected, the reason's message is shown and it is tried again.
-  //                        `url` must need no loading, or the picture is a screen frame late
+  //                        `url` must need no loading, or the picture is a screen frame late.
+  //                        A frame may bring its `alt`, and the `words` that a screen reader is told.
+  //                        One that is `unchecked` comes back at rest, as fetch(position, frame)
   //   move(control, index) sets a control, which must then call show()
   //   ahead                how many frames to fetch ahead
   //   waiting              what to say while a frame is late
@@ -36,6 +44,8 @@ class Player {
     this.grips = new Grips(element, figure, source.move);
     this.note = addChild(element, "lecturelib-note");
     this.note.setAttribute("role", "status");
+    this.voice = addChild(element, "lecturelib-voice");
+    this.voice.setAttribute("aria-live", "polite");
   }
 
   // Fetch ahead only while the pointer or the focus is in `panel`. `controls` are their elements.
@@ -58,7 +68,9 @@ class Player {
     if (moved >= 0) {
       this.lastMoved = moved;
       this.after("pause", PAUSE, () => this.work());
+      this.after("rest", REST, () => this.work());
       this.cancel("retry");
+      this.hasMoved = true;
     }
     this.position = position;
     this.grips.place(position);
@@ -95,6 +107,12 @@ class Player {
     this.fetching = new Map();
   }
 
+  // The source has found a fault in one of its frames, so any other may have it too.
+  dropUnchecked() {
+    for (const [key, frame] of this.frames) if (frame.unchecked) this.frames.delete(key);
+    this.work();
+  }
+
   // The picture on show has failed to load, so fetch it anew.
   reload() {
     this.frames.delete(this.shown);
@@ -115,6 +133,7 @@ class Player {
     this.frames.set(key, frame);
     if (frame.error) return;
     if (this.image.getAttribute("src") !== frame.url) this.image.src = frame.url;
+    this.image.alt = frame.alt ?? this.image.alt;
     this.shown = this.element.dataset.shown = key;
     this.cancel("stale");
   }
@@ -132,19 +151,23 @@ class Player {
     }
     this.element.classList.toggle("is-stale", !current && Boolean(words || this.late));
     this.note.classList.toggle("is-error", Boolean(error));
-    const text = words ?? (this.late ? this.source.waiting : "");
-    if (this.note.textContent !== text) this.note.textContent = text;
+    setText(this.note, words ?? (this.late ? this.source.waiting : ""));
   }
 
   // Fetching
 
   work() {
+    const frame = this.frames.get(keyOf(this.position));
+    const resting = frame && !this.timers.rest;
+    if (resting && this.hasMoved) setText(this.voice, frame.words ?? "");
     if (this.closed || this.halted || this.timers.retry) return;
     const missing = (position) => !this.frames.has(keyOf(position));
-    if (missing(this.position)) {
+    if (!frame) {
       // One at a time, so that a fast drag skips frames and never builds a queue.
       const busy = [...this.fetching.values()].includes(true);
       if (!busy && !this.fetching.has(keyOf(this.position))) this.fetch(this.position, true);
+    } else if (resting && frame.unchecked) {
+      if (!this.fetching.size) this.fetch(this.position, false);
     } else if (this.attended && !this.fetching.size && !this.timers.pause) {
       const typical = this.bytes() / this.frames.size;
       const reach = Math.min(this.source.ahead, MAX_BYTES / typical / 2);
@@ -157,7 +180,7 @@ class Player {
     const [key, fetching, shownBefore] = [keyOf(position), this.fetching, this.shown];
     fetching.set(key, awaited);
     try {
-      const frame = await this.source.fetch(position);
+      const frame = await this.source.fetch(position, this.frames.get(key));
       if (fetching !== this.fetching) return;
       this.keep(position, frame);
       [this.failures, this.trouble] = [0, undefined];

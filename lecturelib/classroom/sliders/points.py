@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lecturelib.classroom.sliders.controls import Parameter
+from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.snapshot import all_axes
 
 
@@ -24,10 +25,10 @@ class Point:
     def check(self, figure: Figure, parameters: Sequence[Parameter]) -> None:
         """Refuse a point that cannot be dragged on `figure`."""
         if self.ax not in all_axes(figure) or self.ax.name != "rectilinear":
-            raise ValueError("drag needs plain x and y axes, on the figure given to explore.")
+            raise SliderError("drag needs plain x and y axes, on the figure given to explore.")
         sliders = [p.name for p in parameters if all(isinstance(v, Real) for v in p.values)]
         if self.x == self.y or not {self.x, self.y} <= set(sliders):
-            raise ValueError(
+            raise SliderError(
                 f"drag needs the names of two sliders over numbers, and got {self.x!r} and "
                 f"{self.y!r}. This figure has: {', '.join(sliders) or 'none'}."
             )

@@ -2,60 +2,79 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
 from lecturelib.classroom.sliders.snapshot import all_axes, parts
+from lecturelib.classroom.sliders.stores import standing_in
+
+FOR_CONTOURS = (
+    "For contours, make the bar's axes above @explore, as in cax = ax.inset_axes([1.03, 0, 0.04, "
+    "1]), and inside it call fig.colorbar(contours, cax=cax). Or give all frames the same levels=."
+)
+FOR_OTHERS = (
+    "Draw them with norm=bar.norm, where bar = fig.colorbar(...), or call "
+    "bar.update_normal(points) on what you drew, to make the bar follow."
+)
 
 
-class DrawingError(ValueError):
-    """The author's function does something that a slider cannot show truthfully."""
+class SliderError(ValueError, TypeError):
+    """The author asks for something that a slider cannot show truthfully."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have IPython show the message alone."""
+        return [f"{type(self).__name__}: {self}"]
 
 
 @contextmanager
 def watching(figure: Figure, fixed: set[Artist]) -> Iterator[None]:
     """Check what is drawn inside this block, on a figure that had the parts `fixed` before."""
-    figures, panels, size = plt.get_fignums(), figure.axes, figure.bbox.bounds
-    try:
+    panels, size = figure.axes, figure.bbox.bounds
+    with standing_in((vars(plt), {"figure": _refuse_pyplot, "gcf": _refuse_pyplot})):
         yield
-    finally:
-        strays = set(plt.get_fignums()) - set(figures)
-        for number in strays:
-            plt.close(number)
-    if strays or figure.axes != panels:
-        raise DrawingError(
-            "Make figures, axes and colour bars above @explore, and draw inside it with "
-            "ax.plot(...) rather than plt.plot(...)."
+    if figure.axes != panels:
+        raise SliderError(
+            "Make axes above @explore, and colour bars too, unless you give them axes with cax=."
         )
     if figure.bbox.bounds != size:
-        raise DrawingError("Set the figure's size above @explore: all its frames have one size.")
-    _check_colour_bars(figure, fixed)
+        raise SliderError("Set the figure's size above @explore: all its frames have one size.")
+    if bars := [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]:
+        for part in set(parts(figure)) - fixed:
+            if isinstance(part, ScalarMappable) or hasattr(part, "colorizer"):
+                _check_colours(part, bars)
 
 
-def _check_colour_bars(figure: Figure, fixed: set[Artist]) -> None:
+def _refuse_pyplot(*_: object, **__: object) -> NoReturn:
+    raise SliderError(
+        "The function uses pyplot's current figure. Make the figure above @explore, and draw on "
+        "its axes: ax.plot(...) for plt.plot(...), and ax.hist(values) for pandas' values.hist()."
+    )
+
+
+def _check_colours(part: Any, bars: list[Colorbar]) -> None:
     """Refuse new colours that a bar seems to explain, but on another scale than the bar's."""
-    bars = [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]
-    new: list[Any] = [p for p in parts(figure) if p not in fixed] if bars else []
-    for part in new:
-        if not isinstance(part, ScalarMappable) and not hasattr(part, "colorizer"):
-            continue
-        values, home = part.get_array(), getattr(part, "axes", None)
-        if values is None or values.ndim == 3 or not values.size:  # the colours are given outright
-            continue
-        ranges = [
-            (bar.norm.vmin, bar.norm.vmax)
-            for bar in bars
-            if bar.cmap.name == part.get_cmap().name
-            and getattr(bar.mappable, "axes", None) in (None, home)
-        ]
-        part.autoscale_None()
-        if ranges and part.get_clim() not in ranges:
-            raise DrawingError(
-                "The colour bar shows another range than the colours drawn inside @explore. Draw "
-                "them with norm=bar.norm, where bar = fig.colorbar(...), or call "
-                "bar.update_normal(points) on what you drew, to make the bar follow."
-            )
+    values = part.get_array()
+    if values is None or values.ndim == 3 or not values.size:  # the colours are given outright
+        return
+    bars = [bar for bar in bars if bar.cmap.name == part.get_cmap().name]
+    bars = [bar for bar in bars if getattr(bar.mappable, "axes", None) in (None, part.axes)]
+    part.autoscale_None()
+    if bars and not any(_same_scale(part, bar) for bar in bars):
+        raise SliderError(
+            "The colour bar shows another scale than the colours drawn inside @explore. "
+            + (FOR_CONTOURS if isinstance(part, ContourSet) else FOR_OTHERS)
+        )
+
+
+def _same_scale(part: Any, bar: Any) -> bool:
+    in_bands = isinstance(part, ContourSet) and bar.boundaries is not None
+    if in_bands and not np.isin(part.levels, bar.boundaries).all():
+        return False
+    return bool(part.get_clim() == (bar.norm.vmin, bar.norm.vmax))

@@ -1,10 +1,26 @@
 """Copies of dicts, lists, sets and arrays, which can be compared with them and put back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
 import numpy as np
+
+
+@contextmanager
+def standing_in(*changes: tuple[dict[str, Any], Mapping[str, Any]]) -> Iterator[None]:
+    """Within this block, give each dict, such as an object's `vars`, the entries beside it."""
+    own = [{key: store[key] for key in new if key in store} for store, new in changes]
+    for store, new in changes:
+        store.update(new)
+    try:
+        yield
+    finally:
+        for (store, new), old in zip(changes, own, strict=True):
+            for key in new.keys() - old.keys():
+                store.pop(key, None)
+            store.update(old)
 
 
 class Copies:

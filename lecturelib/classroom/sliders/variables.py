@@ -2,7 +2,8 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -10,65 +11,84 @@ import matplotlib as mpl
 from ipywidgets import Widget
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.figure import Figure
 from matplotlib.transforms import TransformNode
+
+from lecturelib.classroom.sliders.stores import standing_in
 
 # These lead to the whole kernel, or to a great deal that holds no code of the notebook's.
 DEAD_ENDS = (ModuleType, FrameType, Widget, FigureCanvasBase, TransformNode)
+PLAIN = {str, float, int, bool, type(None)}
 
 
 class Variables:
-    """The matplotlib settings, and the variables of `notebook` that the `roots` can come to use.
+    """The matplotlib settings, and what code in `figure` and the `roots` can read of `notebook`."""
 
-    `held` has the ids of all that those lead to, short of looking inside an artist.
-    """
-
-    def __init__(self, notebook: dict[str, Any], *roots: object) -> None:
+    def __init__(self, notebook: dict[str, Any], figure: Figure, *roots: object) -> None:
         self._notebook = notebook
-        self._kept, _ = _reach(notebook, list(roots), DEAD_ENDS)
-        _, self.held = _reach(notebook, [*roots, *self._kept.values()], (*DEAD_ENDS, Artist))
         self._style = {key: mpl.rcParams[key] for key in mpl.rcParams if key != "backend"}
+        self._named: dict[str, Any] = {}
+        self._enclosed: list[tuple[object, str, Any]] = []  # closures and default arguments
+        met: dict[int, Any] = {id(notebook): notebook}
+        self._reach([figure], met)
+        self._copies = met.copy()  # by id; what the figure itself holds must stand for itself
+        self._reach([*roots, *self._named.values()], met)
+        self._copies |= {at: x for at, x in met.items() if isinstance(x, (*DEAD_ENDS, Artist))}
+        self._lengths = [(x, len(x)) for x in met.values() if type(x) in (list, dict, set)]
+
+    def detach(self) -> None:
+        """Use copies from now on, which no later cell can change in place."""
+        # What the function has filled by now, such as a cache, is its own and stays shared.
+        self._copies |= {id(x): x for x, length in self._lengths if len(x) != length}
+        self._named = {name: self.copy_of(value) for name, value in self._named.items()}
+        self._enclosed = [(owner, name, self.copy_of(x)) for owner, name, x in self._enclosed]
+
+    def copy_of(self, value: Any) -> Any:
+        """Return the one copy of `value`, or itself if it allows none, as an open file does not."""
+        with suppress(Exception):
+            value = deepcopy(value, copies := self._copies.copy())
+            self._copies = copies
+        return value
 
     @contextmanager
     def as_they_were(self) -> Iterator[None]:
         """Bind the names to their old values, and on leaving to their present ones."""
-        notebook = self._notebook
-        present = {name: notebook[name] for name in self._kept if name in notebook}
         style: Any = {k: v for k, v in self._style.items() if mpl.rcParams[k] is not v}
-        notebook.update(self._kept)
-        try:
-            with mpl.rc_context(style) if style else nullcontext():
-                yield
-        finally:
-            for name in self._kept.keys() - present.keys():
-                notebook.pop(name, None)
-            notebook.update(present)
+        with ExitStack() as stack:
+            stack.enter_context(standing_in((self._notebook, self._named)))
+            for owner, name, value in self._enclosed:
+                stack.callback(setattr, owner, name, getattr(owner, name))
+                setattr(owner, name, value)
+            if style:
+                stack.enter_context(mpl.rc_context(style))
+            yield
 
+    def _reach(self, waiting: list[Any], met: dict[int, Any]) -> None:
+        """Follow every reference, through partials, dicts, objects and the notebook's own code."""
+        notebook = self._notebook
+        while waiting:
+            item = waiting.pop()
+            if type(item) in PLAIN or id(item) in met:
+                continue
+            met[id(item)] = item
+            if type(item) is FunctionType:
+                waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
+                if item.__globals__ is notebook:
+                    waiting += self._keep(item)
+            elif issubclass(type(item), type) and item.__module__ != notebook.get("__name__"):
+                continue  # a library's class
+            elif not issubclass(type(item), DEAD_ENDS):
+                waiting += gc.get_referents(item)
 
-def _reach(
-    notebook: dict[str, Any], waiting: list[Any], dead_ends: tuple[type, ...]
-) -> tuple[dict[str, Any], set[int]]:
-    """Follow every reference, through partials, dicts, objects and the notebook's own code.
-
-    Return the variables which that code uses, and the ids of all the objects met.
-    """
-    used: dict[str, Any] = {}
-    seen: dict[int, object] = {id(notebook): notebook}
-    while waiting:
-        item = waiting.pop()
-        if id(item) in seen:
-            continue
-        seen[id(item)] = item
-        if issubclass(type(item), dead_ends):
-            continue
-        if type(item) is FunctionType:
-            waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
-            if item.__globals__ is notebook:
-                found = {name: notebook[name] for name in _names(item.__code__) & notebook.keys()}
-                used |= found
-                waiting += found.values()
-        elif not issubclass(type(item), type) or item.__module__ == notebook.get("__name__"):
-            waiting += filter(gc.is_tracked, gc.get_referents(item))
-    return used, set(seen)
+    def _keep(self, function: FunctionType) -> list[Any]:
+        """Note what one of the notebook's functions reads from outside, and return its globals."""
+        places = [(cell, "cell_contents") for cell in function.__closure__ or ()]
+        for owner, name in [*places, (function, "__defaults__"), (function, "__kwdefaults__")]:
+            with suppress(ValueError):  # an empty cell
+                self._enclosed.append((owner, name, getattr(owner, name)))
+        names = _names(function.__code__) & self._notebook.keys()
+        self._named |= {name: self._notebook[name] for name in names}
+        return [self._notebook[name] for name in names]
 
 
 def _names(code: CodeType) -> set[str]:

@@ -2,23 +2,22 @@
 
 const AHEAD = 120;
 const PATIENCE = 3000; // milliseconds before the reader is told why a frame is late
-const REST = 400; // milliseconds after its last move at which a control tells the kernel
 const GONE = "Python has restarted or stopped. Run the cells above, and then this one.";
 const BUSY = "Python is busy. The picture will follow when it has finished.";
 const SILENT =
   "Python is not answering. If a cell is running, wait for it. " +
   "If not, start Jupyter again, and run the cells down to this one.";
 
-const asFrame = (url) => ({ url, bytes: url.length });
+const asFrame = (sent) => ({ ...sent, bytes: sent.url?.length });
 
 // A checkbox has a value, and the other controls an index.
 const indexOf = (control) => Number(control.get("index") ?? control.get("value"));
 
-function addPicture(el, { name, description, size: [width, height] }) {
+function addPicture(el, { name, size: [width, height] }) {
   const element = addChild(el, "lecturelib-player");
   element.dataset.figure = name;
   element.style.width = `${width}px`;
-  element.append(Object.assign(new Image(width, height), { alt: description, draggable: false }));
+  element.append(Object.assign(new Image(width, height), { draggable: false }));
   // The still is the next output, however a front end wraps its outputs.
   const mine = `[data-figure="${CSS.escape(name)}"]`;
   el.appendChild(document.createElement("style")).textContent =
@@ -26,12 +25,17 @@ function addPicture(el, { name, description, size: [width, height] }) {
   return element;
 }
 
-// Let the arrow keys reach the sliders in Notebook 7, and have each announce its value.
+// Keep plain keys for the slider, or Notebook 7 takes the arrows. Ctrl+S and the like pass.
+function shareKeys({ target, ctrlKey, metaKey }) {
+  if (!target.matches?.(".lecturelib-slider [role=slider]")) return;
+  target.toggleAttribute("data-lm-suppress-shortcuts", !ctrlKey && !metaKey);
+}
+
+// Have each slider announce its value.
 function describeSliders(nodes, controls) {
   nodes.forEach((node, number) => {
     const [handle, control] = [node.querySelector(".noUi-handle, .ui-slider-handle"), controls[number]];
     if (!handle) return;
-    handle.dataset.lmSuppressShortcuts = "true";
     handle.setAttribute("role", "slider");
     handle.setAttribute("aria-label", control.get("description"));
     handle.setAttribute("aria-valuetext", control.get("_options_labels")[indexOf(control)].slice(2));
@@ -53,6 +57,7 @@ async function render({ model, el }) {
   const manager = model.widget_manager;
   const kernel = manager.kernel; // only JupyterLab and Notebook 7 tell its status
   const controls = await Promise.all(figure.controls.map((id) => manager.get_model(id)));
+  const channel = await manager.get_model(figure.channel);
   const element = addPicture(el, figure);
   const requests = new Map();
   let ratio = 1;
@@ -61,12 +66,12 @@ async function render({ model, el }) {
   const source = {
     ahead: figure.quick ? AHEAD : 0,
     waiting: "Drawing…",
-    fetch: (position) =>
+    fetch: (position, shown) =>
       new Promise((resolve, reject) => {
         if (controls[0].comm_live === false) return reject(new Error(GONE));
         const id = Math.random(); // every view of this figure hears every answer
         requests.set(id, resolve);
-        model.send({ id, position, ratio });
+        channel.send({ id, position, ratio, shown: shown?.url });
         // A slow frame is waited for. A request that was lost is made again.
         let patience = 1;
         const check = () => {
@@ -87,9 +92,10 @@ async function render({ model, el }) {
   };
   const player = new Player(element, figure, source);
 
-  function receive({ id, url, error, quick }) {
+  function receive({ id, frame, quick, trusted }) {
     source.ahead = quick ? AHEAD : 0;
-    requests.get(id)?.(error ? { error } : asFrame(url));
+    if (!trusted) player.dropUnchecked();
+    requests.get(id)?.(asFrame(frame));
     requests.delete(id);
   }
 
@@ -113,7 +119,7 @@ async function render({ model, el }) {
   }
 
   // Draw with as many pixels as the screen has, in steps, so that a resize seldom drops the frames.
-  let attending = false;
+  let [attending, warm] = [false, false];
   function fitScreen() {
     const box = element.getBoundingClientRect();
     if (!box.width) return;
@@ -123,12 +129,17 @@ async function render({ model, el }) {
       panel().addEventListener("focusin", () => describeSliders(nodes(), controls));
       describeSliders(nodes(), controls);
     }
+    if (box.bottom < 0 || box.top > innerHeight || player.halted) return;
     const density = (devicePixelRatio * box.width) / figure.size[0];
     const wanted = density > 1.55 ? 2 : density > 1.05 ? 1.5 : 1;
-    if (wanted === ratio || box.bottom < 0 || box.top > innerHeight || player.halted) return;
-    ratio = wanted;
-    player.clear();
-    player.work();
+    if (wanted !== ratio) {
+      ratio = wanted;
+      player.clear();
+      player.work();
+    }
+    // The painter is slow on the frame from which it learns, so have that drawn before any key.
+    if (!warm && source.ahead) player.fetch(player.nearby()[0], false);
+    warm = true;
   }
 
   const gone = () => player.halt(GONE);
@@ -143,18 +154,19 @@ async function render({ model, el }) {
   player.keep(figure.start, asFrame(model.get("first_frame")));
   player.show(figure.start);
   moved();
-  model.on("msg:custom", receive);
+  channel.on("msg:custom", receive);
   controls.forEach(reportAtRest);
   controls.forEach((control) => control.on("change:index change:value", moved));
   observers.forEach((observer) => observer.observe(element));
   addEventListener("resize", fitScreen);
+  addEventListener("keydown", shareKeys, true); // one for all figures, and so it stays
   kernel?.statusChanged?.connect(statusChanged);
   kernel?.iopubMessage?.connect(heard);
   kernel?.disposed?.connect(gone);
 
   return () => {
     player.close();
-    model.off("msg:custom", receive);
+    channel.off("msg:custom", receive);
     controls.forEach((control) => control.off("change:index change:value", moved));
     observers.forEach((observer) => observer.disconnect());
     removeEventListener("resize", fitScreen);

@@ -16,7 +16,7 @@ from lecturelib.classroom.errors import describe_error
 from lecturelib.classroom.stills import encode
 
 if TYPE_CHECKING:
-    from lecturelib.classroom.sliders.explorer import Explorer
+    from lecturelib.classroom.sliders.explorer import Explorer, Frame
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MAX_RATIO = 2
@@ -34,7 +34,7 @@ class Picture(anywidget.AnyWidget):
     _esm = asset("grips.js") + asset("player.js") + asset("widget.js")
     _css = asset("player.css") + asset("widget.css")
     figure = traitlets.Dict().tag(sync=True)
-    first_frame = traitlets.Unicode().tag(sync=True)
+    first_frame = traitlets.Dict().tag(sync=True)
 
 
 class Panel:
@@ -44,33 +44,37 @@ class Panel:
         self._explorer = explorer
         self._thread, self._loop = threading.current_thread(), _running_loop()
         self.controls = [parameter.control() for parameter in explorer.parameters]
+        # Frames travel by way of this plain widget. An anywidget hears nothing, for good, if the
+        # page stalls for two seconds while it loads.
+        self._row = ipywidgets.HBox(self.controls, layout={"flex_flow": "row wrap"})
+        self._row.on_msg(self._requested)
         figure = {
             "name": explorer.name,
-            "description": explorer.description,
             "size": explorer.still.size,
+            "channel": self._row.model_id,
             "controls": [control.model_id for control in self.controls],
             "shape": explorer.shape,
             "start": explorer.start,
             "points": explorer.points,
             "quick": explorer.quick,
         }
-        self.picture = Picture(figure=figure, first_frame=_address(explorer.still))
-        self.picture.on_msg(self._requested)
-        row = ipywidgets.HBox(self.controls, layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox([row, self.picture])
+        self.picture = Picture(figure=figure, first_frame=_for_browser(explorer.first))
+        self.box = ipywidgets.VBox([self._row, self.picture])
         self.box.add_class("lecturelib-slider")
 
     def show(self) -> None:
         """Display the widgets, in a form that ipywidgets 7 and 8 share."""
         view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
-        words = "Run this cell to move the figure."  # still.css says the same
+        words = (
+            "To move the figure, run all the cells: Run > Run All Cells."  # still.css says the same
+        )
         # anywidget has switched on Colab's custom widget manager, and this names it for the view.
         _, metadata = self.picture._repr_mimebundle_() or ({}, {})
         display({WIDGET_VIEW: view, "text/plain": words}, metadata=metadata, raw=True)
 
     def close(self) -> None:
         """Release the widgets, here and in the browser."""
-        self.picture.on_msg(self._requested, remove=True)
+        self._row.on_msg(self._requested, remove=True)
         for widget in (*self.controls, *self.box.children, self.box):
             widget.layout.close()
             if hasattr(widget, "style"):
@@ -85,13 +89,23 @@ class Panel:
             self._answer(request)
 
     def _answer(self, request: dict[str, Any]) -> None:
-        explorer, reply = self._explorer, {"id": request["id"]}
+        """Send a frame. A request that brings the one on show has it checked by a full redraw."""
+        explorer, position, shown = self._explorer, request["position"], request.get("shown")
+        ratio = min(max(request["ratio"], 1), MAX_RATIO)
         try:
-            ratio = min(max(request["ratio"], 1), MAX_RATIO)
-            reply["url"] = _address(explorer.picture(request["position"], ratio))
+            if shown:
+                frame = explorer.check(position, lambda own: _address(own) == shown, ratio)
+            else:
+                frame = explorer.frame(position, ratio)
+            reply = _for_browser(frame) | {"unchecked": explorer.trusted and not shown}
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
-            reply["error"] = f"Drawing failed. {describe_error(error, explorer.draw)}"
-        self.picture.send(reply | {"quick": explorer.quick})
+            reply = {"error": f"Drawing failed. {describe_error(error, explorer.draw)}"}
+        state = {"quick": explorer.quick, "trusted": explorer.trusted}
+        self._row.send({"id": request["id"], "frame": reply, **state})
+
+
+def _for_browser(frame: "Frame") -> dict[str, Any]:
+    return {"url": _address(frame.picture), "words": frame.words, "alt": frame.alt}
 
 
 def _address(picture: Image.Image) -> str:

@@ -1,11 +1,21 @@
-"""Write a control's name and values for the reader."""
+"""Write a control's name and values for the reader, and read out what a frame writes."""
 
 import functools
+import re
+import textwrap
 import unicodedata
+from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from lecturelib.classroom.sliders.snapshot import parts
+
+MAX_READ = 400  # characters, or a table of numbers would be read for minutes
 
 
 def symbol_for(name: str) -> str:
@@ -34,6 +44,25 @@ def labels_for(values: list[Any]) -> list[str]:
         if len(set(labels)) == len(set(values)):
             break
     return labels
+
+
+def written_on(figure: Figure) -> list[str]:
+    """Return the titles, labels, legends and other texts that show, but not the ticks' numbers."""
+    shown = [part.label if isinstance(part, Axis) else part for part in parts(figure)]
+    texts = [text for part in shown if part.get_visible() for text in part.findobj(Text)]
+    return [text.get_text() for text in texts if text.get_visible() and text.get_text().strip()]
+
+
+def read_aloud(texts: Iterable[str]) -> str:
+    """Join texts into one line, with their mathematics in plain letters."""
+    plain = (re.sub(r"(?<!\\)\$(.+?)\$", _plain_maths, text) for text in texts)
+    return textwrap.shorten("; ".join(plain).replace("\\$", "$"), MAX_READ, placeholder=" …")
+
+
+def _plain_maths(formula: re.Match[str]) -> str:
+    text = re.sub(r"\\(math\w+|text\w*|left|right|[,;! ])", " ", formula[1])
+    text = re.sub(r"\\([A-Za-z]+)", lambda command: _spell(command[1]), text)
+    return re.sub(r"[{}]", " ", text.replace("^2", "²")).strip()
 
 
 def _spell(word: str) -> str:
