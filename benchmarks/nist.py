@@ -1,8 +1,9 @@
-"""Count correct digits on NIST's linear regression sets: python -m benchmarks.nist FOLDER."""
+"""Count correct digits on NIST's regression sets: python -m benchmarks.nist FOLDER."""
 
 import argparse
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,13 @@ from sklearn.linear_model import LinearRegression
 
 import lecturelib as ll
 from benchmarks.harness import flag, print_header, print_row
+from benchmarks.nist_curves import CAREFUL, by_curve_fit, by_fit_curve, read_cases
 from lecturelib.base.types import Array
 
 FLOOR = 13.0
 FILIP_FLOOR = 7.5  # rounding its powers of x to float64 already changes the eighth digit
 ORDERS = 20
+CURVE_FLOORS = 54, 52  # cases with six digits of each parameter, and four of each standard error
 
 # Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, Tables 3.2 and 3.3.
 PROSTATE_ESTIMATES = [2.465, 0.680, 0.263, -0.141, 0.210, 0.305, -0.288, -0.021, 0.267]
@@ -25,7 +28,7 @@ PROSTATE_TEST_MSE = 0.521
 def digits(values: Array, certified: Array) -> float:
     """Return the fewest correct digits of any value; NIST certifies 15."""
     errors = np.abs(values - certified) / np.where(certified == 0, 1, np.abs(certified))
-    return float(np.log10(1 / np.clip(errors.max(), 1e-15, 1)))
+    return float(np.log10(1 / np.clip(np.nan_to_num(errors, nan=1).max(), 1e-15, 1)))
 
 
 def check_nist(file: Path) -> bool:
@@ -54,6 +57,37 @@ def check_nist(file: Path) -> bool:
     return passed
 
 
+def check_curves(folder: Path) -> bool:
+    """Count the nonlinear cases that each method gets right, and say whether we get enough."""
+    methods = {
+        "`fit_curve`": by_fit_curve,
+        "`curve_fit`, defaults": by_curve_fit,
+        "`curve_fit`, tuned to these cases": partial(by_curve_fit, **CAREFUL),
+    }
+    print()
+    goals = "Parameters to 6 digits", "Errors to 4 digits", "Within 0.1 standard error"
+    print_header(["Of 54 cases", *goals])
+    passed, misses = True, []
+    for name, method in methods.items():
+        counts = np.zeros(3, int)
+        for case in read_cases(folder):
+            try:
+                theta, errors = method(case)
+            except (RuntimeError, ValueError):  # it did not converge
+                theta = errors = np.full(len(case.start), np.nan)
+            scores = digits(theta, case.certified), digits(errors, case.certified_errors)
+            near = (np.abs(theta - case.certified) < 0.1 * case.certified_errors).all()
+            counts += scores[0] >= 6, scores[1] >= 4, near
+            if method is by_fit_curve and (scores[0] < 6 or scores[1] < 4):
+                misses.append(f"{case.name}: {scores[0]:.1f} and {scores[1]:.1f} digits")
+        if method is by_fit_curve:
+            passed = bool((counts[:2] >= CURVE_FLOORS).all())
+            name = flag(name, passed)
+        print_row([name, *map(str, counts)])
+    print("\nOur misses:", "; ".join(misses) or "none")
+    return passed
+
+
 def check_prostate(file: Path) -> bool:
     """Say whether the book's estimates, standard errors and test error come out as printed."""
     table = np.loadtxt(file, dtype=str, skiprows=1)
@@ -74,6 +108,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds NIST's .dat files")
     parser.add_argument("--prostate", type=Path, help="the book's prostate.data, to check as well")
+    parser.add_argument("--nonlinear", type=Path, help="holds NIST's nonlinear .dat files")
     options = parser.parse_args()
     files = sorted(options.folder.glob("*.dat"))
     if not files:
@@ -81,6 +116,8 @@ def main() -> int:
     peers = "`LinearRegression`", "`np.linalg.lstsq`"
     print_header(["Set", "Floor", "`fit_ols`", *peers, "Our standard errors"])
     outcomes = [check_nist(file) for file in files]
+    if options.nonlinear:
+        outcomes.append(check_curves(options.nonlinear))
     if options.prostate:
         outcomes.append(check_prostate(options.prostate))
     return 0 if all(outcomes) else 1

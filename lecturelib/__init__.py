@@ -3,8 +3,8 @@
 To use it, start with `fit_ols(X, y)`. To read it, go in this order:
 
 1. textbook/     the algorithms as the lectures derive them, a few lines each. Start here.
-2. models/       least squares, ridge, the lasso and logistic regression, for your own data.
-3. assessment/   scores, cross-validation, the bootstrap, and bias against variance.
+2. models/       least squares, ridge, the lasso, logistic regression and curves, for your data.
+3. assessment/   scores, the F-test, cross-validation, the bootstrap, bias against variance.
 
 That is an evening's reading. The rest can wait until you want it:
 
@@ -23,9 +23,11 @@ from types import ModuleType
 from lecturelib import ising
 from lecturelib.assessment.bias_variance import bias_variance
 from lecturelib.assessment.bootstrap import bootstrap
+from lecturelib.assessment.compare import compare
 from lecturelib.assessment.cross_validation import lasso_cv, ridge_cv
 from lecturelib.assessment.scores import mse, r2
 from lecturelib.features import polynomial_features
+from lecturelib.models.curve import fit_curve
 from lecturelib.models.lasso import fit_lasso, lasso_path
 from lecturelib.models.logistic import fit_logistic
 from lecturelib.models.ols import fit_ols, pinv
@@ -34,6 +36,8 @@ from lecturelib.models.ridge import fit_ridge, ridge_path
 __all__ = [
     "bias_variance",
     "bootstrap",
+    "compare",
+    "fit_curve",
     "fit_lasso",
     "fit_logistic",
     "fit_ols",

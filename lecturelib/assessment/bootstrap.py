@@ -1,24 +1,24 @@
 """The bootstrap: what refitting to resampled rows says about a fit's uncertainty."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lecturelib.assessment.resampling import Resampler
+from lecturelib.assessment.resampling import TOO_MANY, Resampler, describe, percentiles
 from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
 from lecturelib.base.fits import LinearFit, predict_each, term_labels
 from lecturelib.base.matching import match_columns
 from lecturelib.base.progress import progress
+from lecturelib.base.summary import UNDETERMINED
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Mask, Seed
 from lecturelib.models.ols import fit_ols
 from lecturelib.numerics.arithmetic import standard_deviations
 from lecturelib.numerics.identifiability import moved_predictions
 
-TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
+PIECE = 1_000_000  # predictions that are held at once
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,8 +42,11 @@ class Bootstrap(Record):
         return predict_each(X, self.coefs, self.intercepts, self.fit.names)
 
     def standard_errors(self, X: Any = None) -> Array:
-        """Return the standard error of each coefficient or, given X, of each prediction."""
-        return _describe(standard_deviations, *self._samples(X))
+        """Return the standard error of each coefficient or, given X, of each prediction.
+
+        Entry j belongs to `coef[j]`. In a `summary()`, by contrast, the intercept comes first.
+        """
+        return np.hstack([describe(standard_deviations, *piece) for piece in self._pieces(X)])
 
     def interval(self, X: Any = None, *, level: float = 0.95) -> tuple[Array, Array]:
         """Return (low, high) percentiles of each coefficient or, given X, of each prediction.
@@ -52,33 +55,38 @@ class Bootstrap(Record):
         """
         check_not_a_level(X)
         check_level(level)
-        return _percentiles(*self._samples(X), level)
+        low, high = np.hstack([percentiles(*piece, level) for piece in self._pieces(X)])
+        return low, high
 
     def table(self) -> Table:
         """Return the estimates, standard errors and 95% percentile intervals as a table."""
         samples = np.column_stack([self.intercepts, self.coefs]), self.undetermined
         terms = term_labels(self.fit.names, len(self.fit.coef))
-        columns = [self.fit.intercept, *self.fit.coef], _describe(standard_deviations, *samples)
-        rows = list(zip(terms, *columns, *_percentiles(*samples, 0.95), strict=True))
+        columns = [self.fit.intercept, *self.fit.coef], describe(standard_deviations, *samples)
+        rows = list(zip(terms, *columns, *percentiles(*samples, 0.95), strict=True))
         rows = rows if getattr(self.fit, "fit_intercept", True) else rows[1:]
         header = ["term", "estimate", "standard error", "2.5%", "97.5%"]
         return Table(f"Bootstrap with {len(self.coefs)} resamples", header, rows, self._notes())
 
-    def _samples(self, X: Any) -> tuple[Array, Mask]:
-        """Return the refits' coefficients or predictions, and which of them are undetermined."""
+    def _pieces(self, X: Any) -> Iterator[tuple[Array, Mask]]:
+        """Yield the refits' coefficients or predictions, and which of them are undetermined."""
         if X is None:
-            return self.coefs, self.undetermined[:, 1:]
+            yield self.coefs, self.undetermined[:, 1:]
+            return
         rows = match_columns(X, self.fit.names, len(self.fit.coef))
-        undetermined = moved_predictions(self._blind, rows)
-        if self._in_reach:
-            undetermined |= ~self._in_reach(rows)
-        return self.predict(rows), undetermined
+        size = max(PIECE // len(self.coefs), 1)
+        for first in progress(range(0, len(rows), size), "Pieces"):
+            piece = rows[first : first + size]
+            undetermined = moved_predictions(self._blind, piece)
+            if self._in_reach:
+                undetermined |= ~self._in_reach(piece)
+            yield self.predict(piece), undetermined
 
     def _notes(self) -> list[str]:
         notes = list(getattr(self.fit, "notes", ()))
         shares = self.undetermined.mean(axis=0)
         if (shares == 1).any():
-            notes.append("nan: no resample determines the coefficient of a constant column.")
+            notes.append(UNDETERMINED)
         if (share := shares[shares < 1].max(initial=0)) > TOO_MANY:
             notes.append(
                 f"nan: up to {share:.0%} of the resamples cannot determine such a coefficient, "
@@ -96,13 +104,15 @@ def bootstrap(
     fit: Callable[..., Any] = fit_ols,
     *,
     B: int = 1000,
+    block: int = 1,
     seed: Seed = 0,
     **options: Any,
 ) -> Bootstrap:
     """Call `fit(X, y, **options)` on B resamples of the rows, drawn with replacement.
 
     `fit` is any `fit_*` function, as in `bootstrap(X, y, fit_ridge, lam=1)`; `fit_logistic` must
-    have two classes. `sigma` follows its row.
+    have two classes. `sigma` follows its row. Where neighbouring rows share their noise, `block`
+    resamples them in runs of that length, which should outlast what they share.
     The spread of a penalised fit shows its variance but not its bias.
 
     >>> low, high = bootstrap(range(8), [0, 3, 4, 5, 8, 11, 12, 13], B=200).interval()
@@ -111,29 +121,22 @@ def bootstrap(
     """
     B, rng = check_count(B, "B", 2), np.random.default_rng(seed)
     data = Resampler(X, y, fit, options)
+    if (block := check_count(block, "block")) > max(len(data.y) // 2, 1):
+        raise ValueError(
+            f"block={block} is over half of the {len(data.y)} rows; use a shorter one."
+        )
     shape = B, 1 + len(data.whole.coef)
     check_size(f"B={B}", *shape)
     thetas, blind, constant = np.empty(shape), np.empty(shape), np.zeros(shape, bool)
     for b in progress(range(B), "Refits"):
-        rows = data.draw(rng)
+        rows = data.draw(rng, block)
         refit = data.refit(rows)
         thetas[b, 0], thetas[b, 1:] = refit.intercept, refit.coef
         blind[b], constant[b, 1:] = data.blind_direction(rows, refit), data.constant_columns(rows)
     undetermined = constant | (blind != 0)
-    in_reach = data.blindness.in_reach if data.blindness else None
+    in_reach = None
+    if data.blindness:
+        undetermined |= data.blindness.undetermined
+        in_reach = data.blindness.in_reach
     coefs, intercepts = thetas[:, 1:], thetas[:, 0]
     return Bootstrap(data.whole, coefs, intercepts, undetermined, data.redrawn, blind, in_reach)
-
-
-def _describe(statistic: Callable[[Array], Array], samples: Array, undetermined: Mask) -> Array:
-    """Return a statistic of each column, from the refits that determine it, or NaN."""
-    result = statistic(samples)
-    for j in np.flatnonzero(undetermined.any(axis=0)):
-        lost = undetermined[:, j]
-        result[j] = np.nan if lost.mean() > TOO_MANY else statistic(samples[~lost, j, None])[0]
-    return result
-
-
-def _percentiles(samples: Array, undetermined: Mask, level: float) -> tuple[Array, Array]:
-    low, high = (partial(np.quantile, q=q, axis=0) for q in ((1 - level) / 2, (1 + level) / 2))
-    return _describe(low, samples, undetermined), _describe(high, samples, undetermined)

@@ -10,7 +10,7 @@ import numpy as np
 from lecturelib.assessment.folds import Folds, Solver, split_rows
 from lecturelib.base.arguments import check_lams
 from lecturelib.base.fits import LinearFit
-from lecturelib.base.inputs import Features, check_data
+from lecturelib.base.inputs import Features, check_data, row_labels
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Seed
 from lecturelib.numerics.arithmetic import standard_deviations
@@ -27,7 +27,7 @@ class CrossValidation(Record):
     lams: Array  # (k,)
     fold_mse: Array  # (folds, k)
     mse: Array  # (k,), the mean over the folds
-    mse_se: Array  # (k,), the standard error of that mean; NaN from a single split
+    mse_se: Array  # (k,), the standard error of that mean, which repeats do not lower; or NaN
     best_lam: float  # has the least mse
     one_se_lam: float  # the largest λ whose mse is within one standard error of the least
     fit: LinearFit
@@ -39,7 +39,7 @@ class CrossValidation(Record):
             i = np.argmax(self.lams == lam)
             rows.append((rule, lam, self.mse[i], self.mse_se[i]))
         notes = self.fit.notes
-        if len(self.fold_mse) == 1:
+        if np.isnan(self.mse_se).all():
             notes += ("nan: one split gives no standard error, so both choices are the best λ.",)
         return Table(self.title, ["choice", "λ", "MSE", "standard error"], rows, notes)
 
@@ -57,8 +57,9 @@ def ridge_cv(
     """Choose λ for `fit_ridge` by cross-validation.
 
     `folds` is a count (the rows are shuffled by `seed`), "loo" for leave-one-out, a scikit-learn
-    splitter, or a list of (train, test) row numbers. Centring and scaling are redone inside each
-    fold. Leave-one-out costs about one fit, except with `standardize`, where it takes n fits.
+    splitter, or a list of (train, test) pairs: row numbers, masks, or parts of a table's index.
+    Centring and scaling are redone inside each fold. Leave-one-out costs about one fit, except
+    with `standardize`, where it takes n fits.
     The default `lams` are those of `ridge_path`, extended while the error is still falling.
 
     >>> ridge_cv([0, 1, 2, 3], [0, 1, 1, 3], lams=[0, 1], folds="loo").mse.round(6)
@@ -92,20 +93,26 @@ def lasso_cv(
 def _cross_validate(
     solve: Callable[[Features, Array], Solver], X: Any, y: Any, lams: Any, folds: Any, seed: Seed
 ) -> CrossValidation:
-    features, y = check_data(X, y)
+    features, targets = check_data(X, y)
+    labels = row_labels(y) if features.index is None else features.index
     lams = None if lams is None else check_lams(lams)
-    data = Folds(solve, features, y, split_rows(folds, features.values, y, seed))
+    data = Folds(
+        solve, features, targets, split_rows(folds, features.values, targets, labels, seed)
+    )
     if lams is None:
         lams, fold_mse = deepen(data.errors, data.whole.default_lams())
     else:
         fold_mse = data.errors(lams)
 
     mse = fold_mse.mean(axis=0)
-    mse_se = standard_deviations(fold_mse) / np.sqrt(len(fold_mse))
+    count = data.independent_folds()
+    mse_se = standard_deviations(fold_mse) / np.sqrt(count if count > 1 else np.nan)
     best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
     best_lam = float(lams[best])
     one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max(initial=best_lam))
     path = data.whole.path(lams[[best]])
     scheme = "leave-one-out" if data.is_leave_one_out else f"{len(fold_mse)}-fold"
+    if count < len(fold_mse):
+        scheme = f"{len(fold_mse)}-split"
     title = f"{path.method}, {scheme} cross-validation over {len(lams)} values of λ"
     return CrossValidation(title, lams, fold_mse, mse, mse_se, best_lam, one_se_lam, path.fit_at(0))

@@ -9,6 +9,7 @@ from lecturelib.base.arguments import check_count, check_size
 from lecturelib.base.fits import Path
 from lecturelib.base.inputs import Features
 from lecturelib.base.progress import progress
+from lecturelib.base.rows import row_numbers
 from lecturelib.base.types import Array, Indices, Seed
 
 Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows
@@ -39,6 +40,11 @@ class Folds:
             train is None and len(test) == 1 for train, test in splits
         )
 
+    def independent_folds(self) -> float:
+        """Return how many folds it takes to hold out each tested row once. Repeats add no data."""
+        held_out = np.concatenate([test for _, test in self.splits])
+        return len(self.splits) * len(np.unique(held_out)) / len(held_out)
+
     def errors(self, lams: Array) -> Array:
         """Return the held-out MSE of each fold (row) at each penalty (column)."""
         held_out = [test for _, test in self.splits]
@@ -58,8 +64,8 @@ class Folds:
         return np.asarray(np.mean((path.predict(X.values[test]) - y[test]) ** 2, axis=1))
 
 
-def split_rows(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
-    """Return the training and held-out rows of each fold."""
+def split_rows(folds: Any, X: Array, y: Array, labels: Any, seed: Seed) -> list[Split]:
+    """Return the training and held-out rows of each fold; `labels` are pandas', or None."""
     n = len(y)
     if n < 2:
         raise ValueError("Cross-validation needs at least 2 rows in X, whatever the folds.")
@@ -68,8 +74,9 @@ def split_rows(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
             raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
         return [(None, test) for test in np.arange(n)[:, None]]
     if hasattr(folds, "split") or np.iterable(folds):
-        pairs = folds.split(X, y) if hasattr(folds, "split") else folds
-        if splits := [_check_split(pair, n) for pair in pairs]:
+        if hasattr(folds, "split"):  # it sees only arrays, so it gives row numbers
+            folds, labels = folds.split(X, y), None
+        if splits := [_check_split(pair, n, labels) for pair in folds]:
             return splits
         raise ValueError("folds is empty; give at least one (train, test) pair of row numbers.")
     count = check_count(folds, "folds", minimum=2)
@@ -79,12 +86,16 @@ def split_rows(folds: Any, X: Array, y: Array, seed: Seed) -> list[Split]:
     return [(None, test) for test in np.array_split(shuffled, count)]
 
 
-def _check_split(pair: Any, n: int) -> Split:
-    try:
-        train, test = (np.arange(n)[rows] for rows in pair)
-    except (TypeError, ValueError, IndexError):
-        raise ValueError(f"folds must give (train, test) pairs of row numbers below {n}.") from None
-    if not (train.ndim == test.ndim == 1 and len(train) and len(test)):
+def _check_split(pair: Any, n: int, labels: Any) -> Split:
+    if not np.iterable(pair) or len(pair := list(pair)) != 2:
+        raise ValueError("folds must give (train, test) pairs of row numbers.")
+    train, test = (row_numbers(rows, n, labels) for rows in pair)
+    if not (len(train) and len(test)):
         raise ValueError("Each of the folds needs at least one training and one test row.")
+    if (shared := np.intersect1d(train, test)).size:
+        raise ValueError(
+            f"One of the folds has row {shared[0]} in both train and test, so its error would be "
+            "too small. If they are masks of 0 and 1, convert them with .astype(bool)."
+        )
     # Keeping every training set would take n × n numbers for leave-one-out.
     return None if np.array_equal(train, np.delete(np.arange(n), test)) else train, test

@@ -1,16 +1,20 @@
 """Refit a model to resampled rows, and note what each resample fails to determine."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lecturelib.base.inputs import check_features, check_same_rows, check_sigma
+from lecturelib.base.inputs import check_features, check_same_rows
+from lecturelib.base.noise import check_noise
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array, Indices, Mask
 from lecturelib.numerics.identifiability import Blindness, varying_columns
 from lecturelib.numerics.separation import Separable
+
+TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
 
 
 class Resampler:
@@ -32,18 +36,26 @@ class Resampler:
         check_same_rows(self.features, y)
         self.has_classes, self.redrawn = hasattr(whole, "classes"), 0
         self.y = np.ravel(y) if self.has_classes else as_vector(y, "y")
-        sigma = self.fit.keywords.get("sigma")
-        self.sigma = None if sigma is None else check_sigma(sigma, self.features)
+        noise = check_noise(self.fit.keywords.get("sigma"), self.features, y)
+        if getattr(whole, "_noise", noise).root is not None:
+            raise ValueError(
+                "The bootstrap cannot resample rows that a covariance matrix ties together. Use "
+                "the fit's summary(), or leave the matrix out and resample runs of rows: block=..."
+            )
+        self.sigma = noise.sigma
         self.fit_intercept = getattr(whole, "fit_intercept", True)
         # A function of the user's may build other columns, about which X says nothing.
         self.same_columns = len(whole.coef) == self.features.values.shape[1]
         unpenalised = self.same_columns and getattr(whole, "lam", None) == 0
         self.blindness = Blindness(self.features, self.fit_intercept) if unpenalised else None
 
-    def draw(self, rng: np.random.Generator) -> Indices:
-        """Return n row numbers. A classifier needs both classes, so it may take several tries."""
+    def draw(self, rng: np.random.Generator, block: int) -> Indices:
+        """Return n row numbers, in runs of `block`. A classifier needs both classes among them."""
+        n = len(self.y)
         while True:
-            rows = rng.integers(len(self.y), size=len(self.y))
+            rows = rng.integers(n, size=math.ceil(n / block))
+            if block > 1:  # runs wrap round the end, so that every row is drawn equally often
+                rows = (rows[:, None] + np.arange(block)).ravel()[:n] % n
             if not self.has_classes or (self.y[rows] != self.y[rows[0]]).any():
                 return rows
             self.redrawn += 1
@@ -80,3 +92,18 @@ class Resampler:
         if self.blindness is None or getattr(refit, "rank", None) == self.blindness.rank:
             return np.zeros(len(refit.coef) + 1)
         return self.blindness.direction(rows)
+
+
+def describe(statistic: Callable[[Array], Array], samples: Array, undetermined: Mask) -> Array:
+    """Return a statistic of each column, from the refits that determine it, or NaN."""
+    result = statistic(samples)
+    for j in np.flatnonzero(undetermined.any(axis=0)):
+        lost = undetermined[:, j]
+        result[j] = np.nan if lost.mean() > TOO_MANY else statistic(samples[~lost, j, None])[0]
+    return result
+
+
+def percentiles(samples: Array, undetermined: Mask, level: float) -> tuple[Array, Array]:
+    """Return the two ends of each column's central interval."""
+    low, high = (partial(np.quantile, q=q, axis=0) for q in ((1 - level) / 2, (1 + level) / 2))
+    return describe(low, samples, undetermined), describe(high, samples, undetermined)

@@ -1,14 +1,35 @@
 """Check penalties, levels and counts, and refuse work that is too large."""
 
 import math
+from collections.abc import Callable
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeVar, cast
+
+import numpy as np
 
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array
 
 MAX_ENTRIES = 250_000_000  # 2 GB of float64
 PERCENT_LEVELS = (68, 90, 95, 99)
+USUAL_LEVELS = (
+    0.68,
+    0.683,
+    0.6827,
+    0.8,
+    0.9,
+    0.95,
+    0.954,
+    0.9545,
+    0.98,
+    0.99,
+    0.997,
+    0.9973,
+    0.999,
+)
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def check_lams(lams: Any, name: str = "lams") -> Array:
@@ -44,6 +65,28 @@ def check_not_a_level(X: Any) -> None:
             f"Is {X} a level or a point? Write level={level:g} for the level, "
             f"or [{X}] for the interval at that point."
         )
+
+
+def level_or_sigma(interval: Method) -> Method:
+    """Make an interval method refuse a bare second argument that may be an error bar.
+
+    In `fit_ols(x, y, 0.4)` the bare number is σ, which invites `prediction_interval(x, 0.4)`.
+    """
+
+    @wraps(interval)
+    def checked(fit: Any, /, *bare: Any, **named: Any) -> Any:
+        takes_sigma = interval.__name__ == "prediction_interval"
+        if len(bare) == 2 and named.get("sigma") is None and (takes_sigma or fit.sigma is not None):
+            number = bare[1]
+            is_usual = np.ndim(number) == 0 and number in USUAL_LEVELS
+            if not is_usual or (fit.sigma is not None and (fit.sigma == number).any()):
+                raise ValueError(
+                    "The second argument is ambiguous: is it a level or an error bar? Name it, as "
+                    "in level=0.95 or, for a new measurement, prediction_interval(X, sigma=...)."
+                )
+        return interval(fit, *bare, **named)
+
+    return cast(Method, checked)
 
 
 def check_count(count: Any, name: str, minimum: int = 1) -> int:

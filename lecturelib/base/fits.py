@@ -79,6 +79,12 @@ def predict_each(X: Any, coefs: Array, intercepts: Array, names: Names) -> Array
     return coefs @ rows.T + intercepts[:, None]
 
 
+def fitted_terms(fit: Any) -> tuple[tuple[str, ...], Array]:
+    """Return the labels and the estimates of the intercept, if it was fitted, and of `coef`."""
+    shown = slice(0 if fit.fit_intercept else 1, None)
+    return term_labels(fit.names, len(fit.coef))[shown], np.append(fit.intercept, fit.coef)[shown]
+
+
 def term_labels(names: Names, p: int) -> tuple[str, ...]:
     """Return "intercept" and then the columns' names, or x1, x2, ... where they have none."""
     return "intercept", *(names or (f"x{j}" for j in range(1, p + 1)))

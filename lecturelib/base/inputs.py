@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib.base.advice import place
 from lecturelib.base.arguments import check_range
-from lecturelib.base.numbers import as_numbers, as_vector, column_name
+from lecturelib.base.numbers import as_numbers, as_vector, column_name, is_categorical
 from lecturelib.base.types import EPS, Array, Indices, Names
 
 Columns = list[tuple[str, Any]]
@@ -54,28 +53,6 @@ def check_data(X: Any, y: Any) -> tuple[Features, Array]:
     return features, targets
 
 
-def check_sigma(sigma: Any, features: Features, y: Any = None) -> Array:
-    """Return one positive error bar for each row, from one number or a column of them."""
-    if isinstance(sigma, str | bool):
-        raise TypeError(
-            f"sigma must be the error bars themselves, not {sigma!r}: one number, or a column "
-            'such as table["error"].'
-        )
-    values = as_vector(sigma, "sigma")
-    if np.ndim(sigma):
-        check_same_rows(features, sigma, ("X", "sigma"))
-        if y is not None:
-            check_same_rows(y, sigma, ("y", "sigma"))
-    if (bad := np.flatnonzero(values <= 0)).size:
-        raise ValueError(
-            f"sigma must be positive, but it is {values[bad[0]]:g}"
-            f"{place(bad[:1]) if np.ndim(sigma) else ''}. It is the standard deviation of y: "
-            "give each measurement its real error bar, or leave out the rows that have none."
-        )
-    check_range(values, "sigma")
-    return np.broadcast_to(values, len(features.values)).copy()
-
-
 def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
     """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
     (n, labels), (other_n, other_labels) = _rows(first), _rows(second)
@@ -112,7 +89,10 @@ def named_columns(X: Any) -> Columns | None:
     if isinstance(table, narwhals.LazyFrame):
         raise TypeError("This table is lazy and holds no numbers yet; call .collect() on it.")
     if isinstance(table, narwhals.DataFrame):
-        return [(column.name, column.to_numpy()) for column in table.iter_columns()]
+        return [
+            (column.name, column if is_categorical(column) else column.to_numpy())
+            for column in table.iter_columns()
+        ]
     return None
 
 

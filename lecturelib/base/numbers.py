@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lecturelib.base.advice import NUMBERS, place, refuse_non_numbers
+from lecturelib.base.advice import DUMMIES, NUMBERS, place, refuse_non_numbers
 from lecturelib.base.types import Array
 
 
@@ -17,6 +17,12 @@ def as_numbers(values: Any, name: str) -> Array:
     label = column_name(values)
     if label is not None and not name.startswith("column"):
         name = f"column {label!r} of {name}"
+    if is_categorical(values):
+        raise TypeError(
+            f"{name} holds categories, not numbers. Give each its own column with {DUMMIES} "
+            "If they are amounts, convert them with .astype(float), or in polars with "
+            ".cast(pl.String).cast(pl.Float64)."
+        )
     try:
         raw = np.asarray(values)
     except ValueError:
@@ -34,6 +40,16 @@ def as_numbers(values: Any, name: str) -> Array:
     if raw.dtype.kind in "iu" and raw.ndim:
         _check_digits(raw, name)
     return raw.astype(np.float64, copy=False)
+
+
+def is_categorical(values: Any) -> bool:
+    """Say whether a column or table of pandas, polars or Arrow has a type for categories."""
+    if isinstance(values, np.ndarray):
+        return False
+    kind = getattr(values, "dtype", getattr(values, "type", None))
+    kinds = getattr(values, "dtypes", ()) if kind is None else [kind]
+    names = (str(kind).lower() for kind in kinds if not isinstance(kind, np.dtype))
+    return any(name.startswith(("categor", "enum", "dictionary")) for name in names)
 
 
 def column_name(values: Any) -> str | None:

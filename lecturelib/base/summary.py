@@ -1,14 +1,20 @@
 """The table of estimates with their error bars, which least squares and logistic fits share."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
 from lecturelib.base.arguments import check_level
-from lecturelib.base.fits import term_labels
-from lecturelib.base.tables import Record, Table
+from lecturelib.base.tables import PValue, Record, Table
 from lecturelib.base.types import Array
+
+UNDETERMINED = (
+    "nan: the data do not determine this term, since it has no effect of its own or others can "
+    "stand in for it. Drop a constant column, a repeated one, one of a full set of dummies or a "
+    "parameter too many; for a curve, also try another start."
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -25,10 +31,18 @@ class Summary(Record):
     level: float
     dof: int  # degrees of freedom left in the residual
     noise_std: float | None = None  # σ_ε, if it was estimated; that calls for Student's t
-    notes: tuple[str, ...] = ()
+    _cautions: tuple[str, ...] = ()  # the fit's own notes
+    _checks: Callable[[], Iterable[str]] = tuple
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         check_level(self.level)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What speaks against these error bars; empty if nothing. Worked out on first use."""
+        undetermined = (UNDETERMINED,) if np.isnan(self.standard_errors).any() else ()
+        return *self._cautions, *undetermined, *self._checks()
 
     @property
     def statistics(self) -> Array:
@@ -61,36 +75,15 @@ class Summary(Record):
             "estimate": self.estimates,
             "standard error": self.standard_errors,
             "z" if self.noise_std is None else "t": self.statistics,
-            "p-value": self.p_values,
+            "p-value": map(PValue, self.p_values),
             f"{100 * self.level:g}% lower": self.lower,
             f"{100 * self.level:g}% upper": self.upper,
         }
-        notes = self.notes
-        if np.isnan(self.standard_errors).any():
-            notes += ("nan: the column is constant, so the data do not determine its coefficient.",)
-        return Table.of(self.title, columns, notes)
+        return Table.of(self.title, columns, self.notes)
 
     def _margins(self) -> Array:
         dof = None if self.noise_std is None else self.dof
         return critical_value(self.level, dof) * self.standard_errors
-
-
-def summarise(
-    fit: Any,
-    title: str,
-    errors: Array,
-    level: float,
-    rank: int,
-    dof: int,
-    noise: float | None = None,
-) -> Summary:
-    """Put the standard errors beside the terms and estimates of a least-squares or logistic fit."""
-    shown = slice(0 if fit.fit_intercept else 1, None)
-    terms = term_labels(fit.names, len(fit.coef))[shown]
-    estimates = np.append(fit.intercept, fit.coef)[shown]
-    if rank < len(fit.coef):
-        title += " (dependent columns: the intervals are for the least-norm coefficients)"
-    return Summary(title, terms, estimates, errors, level, dof, noise, fit.notes)
 
 
 def critical_value(level: float, dof: int | None) -> float:

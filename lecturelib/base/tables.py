@@ -1,6 +1,7 @@
 """Results that display as small tables, in text or in HTML."""
 
 import html
+import math
 import re
 import sys
 import textwrap
@@ -10,10 +11,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     import pandas as pd
 
+WIDTH = 90  # of a note
+SMALLEST_P = 1e-300  # below this, a p-value underflows
 MAX_ROWS = 24  # a longer table shows its two ends
 PLAIN = {"λ": "lambda", "θ": "theta", "χ": "chi", "σ": "sigma", "‖": "|", "·": "*"}
 
@@ -54,20 +58,31 @@ class Table:
             "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
             for row in cells
         ]
-        notes = [textwrap.fill(note, 100) for note in self.notes]
+        notes = [textwrap.fill(note, WIDTH) for note in self.notes]
         return "\n".join([_printable(self.title), *lines, *map(_printable, notes)])
 
     def _repr_html_(self) -> str:
         header, *rows = self._cells()
         body = "".join(_html_row("td", row) for row in rows)
+        title = "<br/>".join(map(_escape, self.title.split("\n")))
         return (
-            f"<p><strong>{_escape(self.title)}</strong></p>"
+            f"<p><strong>{title}</strong></p>"
             f"<table><thead>{_html_row('th', header)}</thead><tbody>{body}</tbody></table>"
         ) + "".join(f"<p>{_escape(note)}</p>" for note in self.notes)
 
 
 class Record:
-    """A result that displays as its table. Decorate subclasses with `repr=False` to keep that."""
+    """A result that displays as its table. Decorate subclasses with `repr=False` to keep that.
+
+    Its arrays are read-only, since what it works out later rests on them.
+    """
+
+    def __post_init__(self) -> None:
+        self.__setstate__(vars(self))
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:  # copying and pickling call this too
+        for name, value in fields.items():
+            vars(self)[name] = read_only(value) if isinstance(value, np.ndarray) else value
 
     def table(self) -> Table:
         """Return the table that is shown for this result."""
@@ -84,8 +99,28 @@ class Record:
         return self.table()._repr_html_()
 
 
+class PValue(float):
+    """A probability, which a table never shows as exactly zero."""
+
+
+def read_only(values: NDArray[Any]) -> NDArray[Any]:
+    """Return a view that cannot be written to."""
+    view = values.view()
+    view.setflags(write=False)
+    return view
+
+
+def format_p(p: float) -> str:
+    """Return a p-value in brackets, to follow its statistic, or nothing if there is none."""
+    if math.isnan(p):
+        return ""
+    return f" (p < {SMALLEST_P})" if p < SMALLEST_P else f" (p = {p:.2g})"
+
+
 def format_cell(cell: Any) -> str:
     """Round a float to four significant digits; anything else is shown as it is."""
+    if isinstance(cell, PValue) and cell < SMALLEST_P:
+        return f"< {SMALLEST_P}"
     # Adding zero turns -0.0 into 0.0.
     return f"{cell + 0.0:.4g}" if isinstance(cell, float | np.floating) else str(cell)
 

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib.base.arguments import check_lam
-from lecturelib.base.fits import term_labels
+from lecturelib.base.fits import fitted_terms, term_labels
 from lecturelib.base.inputs import check_features, check_same_rows
 from lecturelib.base.labels import check_labels
 from lecturelib.base.matching import match_columns
-from lecturelib.base.summary import Summary, summarise
+from lecturelib.base.summary import Summary
 from lecturelib.base.tables import Record, Table, format_cell
 from lecturelib.base.types import Array, Names
 from lecturelib.numerics.centring import centre
@@ -35,7 +35,6 @@ class LogisticFit(Record):
     lam: float
     fit_intercept: bool
     notes: tuple[str, ...]  # cautions, shown below the table
-    _rank: int
     _dof: int
     _uncertainty: Uncertainty | None  # from the curvature of the log-likelihood at its maximum
 
@@ -61,9 +60,9 @@ class LogisticFit(Record):
                 "bootstrap(X, y, fit_logistic, lam=...); of more classes, compare two at a time."
             )
         title = f"Logistic regression, log-odds of class {self.classes[1]}"
-        return summarise(
-            self, title, self._uncertainty.standard_errors(), level, self._rank, self._dof
-        )
+        terms, estimates = fitted_terms(self)
+        errors = self._uncertainty.standard_errors()
+        return Summary(title, terms, estimates, errors, level, self._dof, _cautions=self.notes)
 
     def table(self) -> Table:
         """Return the intercepts and coefficients as a table, with a column for each class."""
@@ -109,7 +108,6 @@ def fit_logistic(
         lam=lam,
         fit_intercept=fit_intercept,
         notes=solution.notes,
-        _rank=solution.rank,
         _dof=len(labels) - solution.rank - fit_intercept,
         _uncertainty=solution.uncertainty,
     )

@@ -8,6 +8,7 @@ from lecturelib.base.types import EPS, Array
 
 SAFE_NORMS = 1e-140, 1e140  # between these, no square that matters overflows or underflows
 FAR_MEAN = 4  # a mean this many spreads from zero is rounded too coarsely to centre in one pass
+MANY_ROUNDINGS = 100 * EPS  # the relative error of a fitted value whose terms partly cancel
 FEW_ROUNDINGS = 4 * EPS  # the relative error of a number after a few operations
 
 
@@ -18,6 +19,16 @@ def column_norms(X: Array) -> Array:
     if extreme.any():
         norms[extreme] = np.hypot.reduce(X[:, extreme], axis=0, initial=0)
     return norms
+
+
+def length(vector: Array) -> float:
+    """Return the length of one vector."""
+    return float(column_norms(vector[:, None])[0])
+
+
+def is_perfect(misfit: float, y_length: float) -> bool:
+    """Say whether residuals of this length are what rounding leaves of an exact fit."""
+    return misfit <= MANY_ROUNDINGS * y_length
 
 
 def standard_deviations(samples: Array) -> Array:

@@ -32,6 +32,7 @@ class Problem:
     kept: Indices  # the user's column behind each column of X
     source: Indices  # the column of X behind each of the user's columns
     share: Array  # the part of that column's coefficient which each of the user's columns gets
+    divisors: Array | None = None  # what `weigh` divided each row by
 
     @property
     def max_rank(self) -> int:
@@ -43,11 +44,15 @@ class Problem:
         """Which of the user's columns were dropped, and so get a coefficient of zero."""
         return np.asarray(self.source == len(self.kept))
 
+    def row_scale(self) -> Array:
+        """Return what each row was divided by."""
+        return np.ones(len(self.X)) if self.divisors is None else self.divisors
+
     def first_row_only(self) -> "Problem":
         """Return a problem that still maps coefficients back, but holds only the first row."""
         features = self.features._replace(values=self.features.values[:1].copy(), index=None)
-        empty = np.empty(0)
-        return replace(self, features=features, targets=empty, X=self.X[:0].copy(), y=empty)
+        empty, X = np.empty(0), self.X[:0].copy()
+        return replace(self, features=features, targets=empty, X=X, y=empty, divisors=None)
 
     def spread(self, coefs: Array) -> Array:
         """Map coefficients of X (along the last axis) to the user's columns and units."""
@@ -111,8 +116,46 @@ def centre(
     if (factor != 1).any():
         X = np.multiply(X, factor, out=None if X is features.values else X)  # never the user's
         norms, noise = norms * factor, noise * factor
-    centring = fit_intercept, mean, factor, float(y_mean)
-    return Problem(features, targets, X, y, norms, noise, *centring, kept, source, share)
+    return Problem(
+        features=features,
+        targets=targets,
+        X=X,
+        y=y,
+        norms=norms,
+        noise=noise,
+        fit_intercept=fit_intercept,
+        mean=mean,
+        factor=factor,
+        y_mean=float(y_mean),
+        kept=kept,
+        source=source,
+        share=share,
+    )
+
+
+def weigh(problem: Problem, sigma: Array) -> Problem:
+    """Centre on the weighted means, and divide each row by its σ ≥ 1.
+
+    This starts again from the user's data: a plain mean, set by huge and vague rows, rounds away
+    what the small and precise ones say.
+    """
+    given = np.column_stack([problem.features.values[:, problem.kept], problem.targets])
+    centred, means, weights = given, np.zeros(given.shape[1]), sigma**-2.0
+    for _ in range(2 * problem.fit_intercept):  # the second pass removes the first's rounding
+        rest = (weights / weights.sum()) @ centred
+        centred, means = centred - rest, means + rest
+    X = centred[:, :-1] * problem.factor / sigma[:, None]
+    precision = problem.features.precision[problem.kept] + EPS
+    return replace(
+        problem,
+        X=X,
+        y=centred[:, -1] / sigma,
+        norms=column_norms(X),
+        noise=precision * problem.factor * column_norms(given[:, :-1] / sigma[:, None]),
+        mean=means[:-1],
+        y_mean=float(means[-1]),
+        divisors=sigma,
+    )
 
 
 def _first_copies(X: Array) -> Indices:

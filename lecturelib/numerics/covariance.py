@@ -9,7 +9,8 @@ from lecturelib.base.arguments import check_size
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import column_norms
 from lecturelib.numerics.centring import Problem
-from lecturelib.numerics.identifiability import keeps_relations
+from lecturelib.numerics.diagnostics import leverages
+from lecturelib.numerics.identifiability import HALF_THE_DIGITS, keeps_relations, undetermined_terms
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,22 @@ class Uncertainty:
         check_size("The covariance", root.shape[1], root.shape[1])
         return root.T @ root
 
+    def sandwich(self, Q: Array, residuals: Array) -> Array:
+        """Return the standard errors HC3, from the whitened basis and residuals."""
+        if not Q.size:  # nothing was fitted
+            return self.standard_errors()
+        influence, freedom = Q @ self._root(), 1 - leverages(Q)
+        left_out = residuals / np.where(freedom > 0, freedom, np.inf)
+        # A row of leverage 1 has no residual to tell the size of its noise.
+        unknown = column_norms(influence[freedom == 0]) > HALF_THE_DIGITS * column_norms(influence)
+        return np.where(unknown, np.nan, column_norms(influence * left_out[:, None]))
+
+    def curves(self, X: Array) -> Array:
+        """Return the curve that each unit error adds, at the rows of the centred problem."""
+        curves = X @ self.slopes.T
+        curves += self.level
+        return curves
+
     def at(self, rows: Array) -> Array:
         """Return the standard error of the fitted curve at each row, or NaN if undetermined."""
         mean = np.append(self.problem.mean, 0)[self.problem.source]
@@ -52,7 +69,7 @@ class Uncertainty:
     def _root(self) -> Array:
         problem = self.problem
         root = problem.spread(self.slopes)
-        root[:, problem.dropped] = np.nan  # the data say nothing about these coefficients
-        if not problem.fit_intercept:
-            return root
-        return np.column_stack([self.level - self.slopes @ (problem.mean * problem.factor), root])
+        intercept = self.level - self.slopes @ (problem.mean * problem.factor)
+        root = np.column_stack([intercept, root])
+        root[:, undetermined_terms(problem, self.span)] = np.nan
+        return root if problem.fit_intercept else root[:, 1:]

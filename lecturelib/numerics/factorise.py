@@ -99,7 +99,7 @@ def orthogonal_factors(problem: Problem) -> Factors:
     # In units of its own rounding error, a column is dependent if the others come within about
     # 1 of it. No column is judged by its size, so the rank does not depend on the user's units.
     unit = problem.noise + QR_ROUNDING * problem.norms
-    Q, R, order = _pivoted_qr(X / unit)
+    Q, R, order = _pivoted_qr(X / unit) if problem.divisors is None else graded_qr(X / unit)
     rank = _rank(problem, Q, R, order, unit)
     Q, R, rest = Q[:, :rank], R[:rank, :rank], R[:rank, rank:]
     if rank == X.shape[1]:
@@ -146,10 +146,10 @@ def compress(problem: Problem) -> tuple[Array, Array]:
     return R[:-1, :-1], R[:-1, -1]
 
 
-def weighted_qr(A: Array, sigma: Array) -> tuple[Array, Array, Indices]:
-    """Return Q, R and the column order of A/σ. Heavy rows go first, or they swamp the light."""
-    rows = np.argsort(sigma, kind="stable")
-    Q, R, order = _pivoted_qr(A[rows] / sigma[rows, None])
+def graded_qr(A: Array) -> tuple[Array, Array, Indices]:
+    """Return Q, R and the column order of A. Heavy rows go first, or they swamp the light."""
+    rows = np.argsort(-np.abs(A).max(axis=1, initial=0), kind="stable")
+    Q, R, order = _pivoted_qr(A[rows])
     return Q[np.argsort(rows)], R, order
 
 
@@ -167,7 +167,9 @@ def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> 
         columns = order[: k + 1]
         weights = np.append(-substitute(R[:k, :k], R[:k, k]), 1) / unit[columns]
         rest = problem.X[:, columns] @ weights
-        rest -= Q[:, :k] @ (rest @ Q[:, :k]) + problem.fit_intercept * rest.mean()
+        ones = 1 / problem.row_scale()
+        level = problem.fit_intercept * (rest @ ones) / (ones @ ones)
+        rest -= Q[:, :k] @ (rest @ Q[:, :k]) + level * ones
         errors = weights * problem.noise[columns]
         distance = min(abs(R[k, k]), np.sqrt(rest @ rest))
         if distance <= max(np.sqrt(errors @ errors), 1):

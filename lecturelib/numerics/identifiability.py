@@ -9,11 +9,13 @@ from lecturelib.base.inputs import Features
 from lecturelib.base.types import Array, Indices, Mask
 from lecturelib.numerics.arithmetic import column_norms, power_of_two
 from lecturelib.numerics.centring import BLOCK, Problem, centre
-from lecturelib.numerics.factorise import Factors, orthogonal_factors
+from lecturelib.numerics.factorise import QR_ROUNDING, Factors, orthogonal_factors
 
 HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
 SAME_VALUE = 1e-6  # a new row may miss a relation between columns by this, as in single precision
 ROUNDINGS = 10  # and by so many times the rounding error of the fitted columns
+PROBES = 4  # random changes of θ: one might leave a free coefficient nearly still by chance
+SURELY_STILL, SURELY_MOVED = 1e-12, 1e-3  # a coefficient's share of such a change
 
 
 def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
@@ -42,6 +44,27 @@ def lost_to_rounding(problem: Problem, rank: int) -> tuple[str, ...]:
 def row_span(problem: Problem, factors: Factors) -> Array | None:
     """Return independent rows that span those of X, or None if its columns are independent."""
     return factors.Q.T @ problem.X if len(factors.R) < len(problem.kept) else None
+
+
+def undetermined_terms(problem: Problem, span: Array | None) -> Mask:
+    """Say which of (θ₀, θ) differ between equally good fits. A constant column leaves θ₀ alone."""
+    moves = np.zeros(1 + len(problem.kept), bool)
+    if span is not None:
+        # In units of each column's rounding, find changes of θ that leave the fit as it is.
+        unit = problem.noise + QR_ROUNDING * problem.norms
+        _, strengths, Vt = np.linalg.svd(span / unit, full_matrices=False)
+        probes = np.random.default_rng(0).standard_normal((len(unit), PROBES))
+        unseen = probes - Vt.T @ (Vt @ probes)
+        offsets = problem.mean * problem.factor / unit  # θ₀ = ȳ − offsets · θ
+        moved = column_norms(np.vstack([offsets @ unseen, unseen]).T)
+        # Rounding the data turns those changes a little towards the weakest directions.
+        blur = ROUNDINGS * column_norms(np.column_stack([Vt @ offsets, Vt]) / strengths[:, None])
+        sizes = np.append(np.linalg.norm(offsets), np.ones(len(unit)))
+        allowed = np.clip(blur * np.sqrt(len(unit)), SURELY_STILL * sizes, SURELY_MOVED * sizes)
+        allowed[0] += ROUNDINGS  # the means are rounded too
+        moves = moved > allowed
+    slopes = np.append(moves[1:], True)[problem.source] | (problem.share < 1)
+    return np.append(moves[0], slopes)
 
 
 def keeps_relations(problem: Problem, span: Array | None, rows: Array) -> Mask:
@@ -81,6 +104,7 @@ class Blindness:
         whole = centre(features, np.zeros(len(features.values)), fit_intercept)
         span = row_span(whole, orthogonal_factors(whole)) if self.rank < len(generic) else None
         self.in_reach = partial(keeps_relations, whole.first_row_only(), span)
+        self.undetermined = undetermined_terms(whole, span)
 
     def direction(self, rows: Indices) -> Array:
         """Return that change, or zeros if the resample sees all that the data do."""

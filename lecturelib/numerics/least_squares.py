@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import column_norms
-from lecturelib.numerics.centring import Problem
+from lecturelib.numerics.centring import Problem, weigh
 from lecturelib.numerics.covariance import Uncertainty
-from lecturelib.numerics.factorise import gram_inverse_root, is_tall, orthogonal_factors
+from lecturelib.numerics.factorise import Factors, gram_inverse_root, is_tall, orthogonal_factors
 from lecturelib.numerics.identifiability import row_span
 from lecturelib.numerics.refinement import Basis, refine
 from lecturelib.numerics.threads import without_contention
+
+UNKNOWN = Noise()
 
 
 class Solution(NamedTuple):
@@ -23,15 +26,18 @@ class Solution(NamedTuple):
     residual: Array
     rank: int
     uncertainty: Uncertainty  # for the given σ, or else for σ = 1
+    Q: Array | None = None  # spans the whitened curves; None where `uncertainty.curves` is accurate
 
 
 @without_contention
-def least_squares(problem: Problem, sigma: Array | None = None) -> Solution:
-    """Minimise Σ (rᵢ/σᵢ)², or Σ rᵢ²; of several solutions, return the one of least norm."""
-    if sigma is None:
-        return _by_gram(problem) or _by_qr(problem, None)
-    unit = 2.0 ** np.floor(np.log2(sigma.min()))  # so that weighting cannot overflow
-    solution = _by_weighted_gram(problem, sigma / unit) or _by_qr(problem, sigma / unit)
+def least_squares(problem: Problem, noise: Noise = UNKNOWN) -> Solution:
+    """Minimise χ², or Σ rᵢ²; of several solutions, return the one of least norm."""
+    if noise.sigma is None:
+        return _by_gram(problem) or _by_qr(problem, orthogonal_factors(problem), noise)
+    unit = 2.0 ** np.floor(np.log2(noise.sigma.min()))  # so that weighting cannot overflow
+    sigma = noise.sigma / unit
+    quick = _by_weighted_gram(problem, sigma) if noise.root is None else None
+    solution = quick or _by_qr(*_clearest_factors(problem, sigma), Noise(sigma, noise.root))
     return solution._replace(uncertainty=solution.uncertainty.times(unit))
 
 
@@ -42,12 +48,31 @@ def pseudoinverse(problem: Problem) -> Array:
     return problem.spread(factors.solve(factors.Q.T).T).T
 
 
-def _by_qr(problem: Problem, sigma: Array | None) -> Solution:
-    factors = orthogonal_factors(problem)
-    basis = Basis(problem, factors, sigma)
+def _clearest_factors(problem: Problem, sigma: Array) -> tuple[Problem, Factors]:
+    """Factorise the weighted rows, unless a few very precise ones hide columns among the rest."""
+    weighted = weigh(problem, sigma)
+    factors = orthogonal_factors(weighted)
+    if len(factors.R) < problem.max_rank:
+        plain = orthogonal_factors(problem)
+        if len(plain.R) > len(factors.R):
+            return problem, plain
+    return weighted, factors
+
+
+def _by_qr(problem: Problem, factors: Factors, noise: Noise) -> Solution:
+    basis = Basis(problem, factors, noise)
     level, slopes = basis.coefficients(np.eye(basis.Q.shape[1]))
     uncertainty = Uncertainty.of(problem, level, slopes.T, row_span(problem, factors))
-    return Solution(*refine(problem, basis), len(factors.R), uncertainty)
+    if noise.root is None:
+        return Solution(*refine(problem, basis), len(factors.R), uncertainty, basis.Q)
+    # Refinement needs each row's own equation, and correlations mix the rows.
+    scale = problem.row_scale()
+    shift, theta = basis.coefficients(noise.whiten(problem.y * scale) @ basis.Q)
+    intercept = float(problem.intercepts(theta) + shift)
+    residual = (problem.y - problem.X @ theta) * scale - shift
+    return Solution(
+        problem.spread(theta), intercept, residual, len(factors.R), uncertainty, basis.Q
+    )
 
 
 def _by_gram(problem: Problem) -> Solution | None:
@@ -59,9 +84,10 @@ def _by_gram(problem: Problem) -> Solution | None:
         theta += W @ (residual @ X @ W) if is_tall(X) else W @ (residual @ W) @ X
         residual = y - X @ theta
     # ȳ has variance 1/n, and is uncorrelated with θ. A wide fit is perfect, and has no error bars.
-    slopes = np.vstack([np.zeros(len(theta)), *([W.T] if is_tall(X) else [])])
+    first = int(problem.fit_intercept)
+    slopes = np.vstack([np.zeros((first, len(theta))), *([W.T] if is_tall(X) else [])])
     level = np.zeros(len(slopes))
-    level[0] = problem.fit_intercept / np.sqrt(len(y))
+    level[:first] = 1 / np.sqrt(len(y))
     intercept = float(problem.intercepts(theta))
     uncertainty = Uncertainty.of(problem, level, slopes)
     return Solution(problem.spread(theta), intercept, residual, problem.max_rank, uncertainty)

@@ -62,7 +62,8 @@ def solve_logistic(problem: Problem, labels: Indices, classes: int, lam: float) 
     if svd and lam == 0 and classes == 2:
         root = _covariance_root(A, A @ weights[1])
         slopes = svd.combine(root[:, :r] * unit)
-        uncertainty = Uncertainty.of(problem, root[:, r:].sum(axis=1), slopes)
+        span = svd.combine(np.diag(svd.sigma)) if r < len(problem.kept) else None
+        uncertainty = Uncertainty.of(problem, root[:, r:].sum(axis=1), slopes, span)
     intercepts = problem.intercepts(thetas) + levels
     return LogisticSolution(problem.spread(thetas), intercepts, r, uncertainty, notes)
 

@@ -7,30 +7,29 @@ equations are from holding, solve for a correction, and repeat (Björck, BIT 7, 
 
 import numpy as np
 
+from lecturelib.base.noise import Noise
 from lecturelib.base.types import EPS, Array
-from lecturelib.numerics.arithmetic import power_of_two
+from lecturelib.numerics.arithmetic import length, power_of_two
 from lecturelib.numerics.centring import Problem
-from lecturelib.numerics.factorise import Factors, substitute, weighted_qr
+from lecturelib.numerics.factorise import Factors, graded_qr, substitute
 
 MAX_STEPS = 10  # two or three are usual
 SPLITTER = 2**27 + 1  # cuts the 53 bits of a float64 in half
 
 
 class Basis:
-    """Orthonormal columns Q that span the fitted curves, once each row is divided by its σ.
+    """Orthonormal columns Q that span the fitted curves, once they are whitened."""
 
-    X is factorised before it is weighted, so that error bars cannot change its rank.
-    """
-
-    def __init__(self, problem: Problem, factors: Factors, sigma: Array | None) -> None:
-        n, self._first = len(problem.y), int(problem.fit_intercept)
-        self.sigma, self._factors, self._height = sigma, factors, n**-0.5
+    def __init__(self, problem: Problem, factors: Factors, noise: Noise) -> None:
+        self.sigma, self._factors, self._first = noise.sigma, factors, int(problem.fit_intercept)
+        scale = problem.row_scale()
+        self._height = 1 / length(1 / scale)
+        level = np.tile(self._height / scale[:, None], self._first)
         # Rounding leaves the weakest columns of Q slightly off centre, which slows refinement.
-        centred = factors.Q - self._first * factors.Q.mean(axis=0)
-        self.Q = np.column_stack([np.full((n, self._first), self._height), centred])
+        self.Q = np.column_stack([level, factors.Q - level @ (level.T @ factors.Q)])
         self._R, self._order = np.eye(self.Q.shape[1]), np.arange(self.Q.shape[1])
-        if sigma is not None:
-            self.Q, self._R, self._order = weighted_qr(self.Q, sigma)
+        if noise.root is not None or (noise.sigma is not None and problem.divisors is None):
+            self.Q, self._R, self._order = graded_qr(noise.whiten(self.Q * scale[:, None]))
 
     def coefficients(self, z: Array) -> tuple[Array, Array]:
         """Return the level and the slopes of the centred problem that give the curve Qz."""
@@ -65,7 +64,7 @@ def refine(problem: Problem, basis: Basis) -> tuple[Array, float, Array]:
         step = np.concatenate([[level - problem.mean @ slopes], slopes])
         return step * unit, (misfit / m - basis.Q @ projection) / m
 
-    theta, s = correction(problem.y / row_unit, np.zeros(len(unit)))
+    theta, s = correction(problem.y * problem.row_scale() / row_unit, np.zeros(len(unit)))
     theta[0] += problem.y_mean * unit[0]
     before, previous_size = (theta, s), np.inf
     for _ in range(MAX_STEPS):

@@ -5,9 +5,9 @@ NumPy and SciPy each bring their own threads, which hinder each other when they 
 """
 
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from functools import cache, wraps
-from threading import Lock
+from threading import current_thread, main_thread
 from typing import Concatenate, ParamSpec, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -23,34 +23,14 @@ MIDDLING = range(2_500, 500_000)  # entries of X; BLAS starts no threads for few
 _libraries = cache(ThreadpoolController)  # finding them takes milliseconds
 
 
-class _OneThread:
-    """The whole process shares one setting: the first caller in sets it, the last restores it."""
-
-    def __init__(self) -> None:
-        self._lock, self._callers, self._limit = Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._callers:
-                self._limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            self._callers += 1
-
-    def __exit__(self, *error: object) -> None:
-        with self._lock:
-            self._callers -= 1
-            if not self._callers:
-                self._limit.close()
-
-
-_one_thread = _OneThread()
-
-
 def without_contention(step: Step[Rest, Result]) -> Step[Rest, Result]:
     """Decorate a step that uses both libraries. The user's setting is restored afterwards."""
 
     @wraps(step)
     def limited(problem: Problem, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        with _one_thread if problem.X.size in MIDDLING else nullcontext():
+        # The setting may be shared by the process, so workers that overlap could not restore it.
+        wanted = problem.X.size in MIDDLING and current_thread() is main_thread()
+        with _libraries().limit(limits=1, user_api="blas") if wanted else nullcontext():
             return step(problem, *args, **kwargs)
 
     return limited

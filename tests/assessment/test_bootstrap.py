@@ -114,15 +114,17 @@ def test_a_rare_dummy_gets_no_interval_and_the_others_keep_theirs(fit):
 def test_other_ways_to_lose_a_coefficient(unit):
     x, rare, y = rare_dummy()
     half, z = (np.arange(60) >= 30) * 1.0, np.cos(np.arange(60))
-    designs = {
-        ("intercept", "x2"): np.c_[x, unit * (1 - rare)],
-        ("intercept", "x2", "x3"): np.c_[x, unit * half, 1 - half - rare],  # a rare baseline
-        ("x2", "x3"): np.c_[x, z, unit * (z + rare)],
-        ("intercept", "x2", "x3", "x4"): np.c_[x, half, 1 - half - rare, rare],
-        ("x2",): np.c_[x, np.full(60, unit)],
-        (): np.c_[x, half, unit * (1 - half)],
-    }
-    for lost, X in designs.items():
+    designs = [
+        (("intercept", "x2"), np.c_[x, unit * (1 - rare)]),
+        (("intercept", "x2", "x3"), np.c_[x, unit * half, 1 - half - rare]),  # a rare baseline
+        (("x2", "x3"), np.c_[x, z, unit * (z + rare)]),
+        (("intercept", "x2", "x3", "x4"), np.c_[x, half, 1 - half - rare, rare]),
+        (("x2",), np.c_[x, np.full(60, unit)]),
+        (("intercept", "x2", "x3"), np.c_[x, half, unit * (1 - half)]),
+        (("x1", "x2", "x3"), np.c_[x, z, unit * (x + z), half]),
+        (("x1", "x2"), np.c_[x, x, half]),
+    ]
+    for lost, X in designs:
         assert undetermined(ll.bootstrap(X, y, B=40)) == list(lost)
 
 

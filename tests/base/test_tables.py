@@ -64,5 +64,5 @@ def test_a_frame_holds_every_row_unrounded():
         frame, table = result.to_frame(), result.table()
         frame = frame.reset_index() if frame.index.name else frame
         assert list(frame) == table.header
-        assert list(frame.itertuples(index=False, name=None)) == table.rows
+        np.testing.assert_equal(list(frame.itertuples(index=False, name=None)), table.rows)
     assert ll.fit_ols([0, 3], [0, 1]).to_frame().loc["x1", "coefficient"] == 1 / 3

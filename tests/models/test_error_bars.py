@@ -117,7 +117,7 @@ def test_a_band_far_from_the_origin_keeps_its_digits():
         ([1, np.nan, 1], "sigma has 1 missing"),
         ([1, np.inf, 1], "sigma has 1 missing.*infinite"),
         ([1], "sigma has 1"),
-        (np.eye(3), "sigma must be a single column"),
+        (np.ones((3, 2)), "sigma must be a single column"),
         (["1", "2", "3"], "sigma holds text"),
         (pd.Series([1, 2, 3])[::-1], "and sigma are labelled differently"),
     ],

@@ -138,7 +138,7 @@ def test_standard_errors_ignore_a_shift_of_y():
 
 
 def test_summary_says_when_it_cannot_mean_the_usual_thing():
-    assert "dependent columns" in ll.fit_ols([[1, 1], [2, 2], [4, 4]], [1, 2, 3]).summary().title
+    assert "do not determine" in repr(ll.fit_ols([[1, 1], [2, 2], [4, 4]], [1, 2, 3]).summary())
     with pytest.raises(ValueError, match="more rows or fewer features"):
         ll.fit_ols([1, 2], [1, 3]).summary()
     with pytest.raises(ValueError, match="level"):

@@ -1,0 +1,64 @@
+"""Derivatives by central differences, with steps that suit any units and a parameter at zero."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lecturelib.base.types import EPS, Array
+
+FIRST_STEP = 6e-6  # of the parameter: the cube root of EPS
+ACCURATE = 1e-9  # the relative error of a derivative at which its step is good enough
+USELESS = 0.1  # and at which it tells nothing
+LARGEST_CHANGE = 1e3  # of a step from one try to the next
+TRIES = 25
+
+Function = Callable[[Array], Array]
+
+
+class Derivatives(NamedTuple):
+    """The Jacobian, the relative error of each of its columns, and the steps that gave them."""
+
+    J: Array
+    errors: Array
+    steps: Array
+
+
+@np.errstate(all="ignore")  # a trial step may overflow
+def differentiate(
+    function: Function, theta: Array, middle: Array, size: float, steps: Array | None = None
+) -> Derivatives:
+    """Differentiate at θ, where the function is `middle`, made from numbers of length `size`."""
+    if steps is None:
+        steps = FIRST_STEP * np.where(theta == 0, 1, np.abs(theta))
+    found = [_partial(function, theta, middle, 2 * EPS * size, j, h) for j, h in enumerate(steps)]
+    columns, errors, steps_taken = map(np.array, zip(*found, strict=True))
+    return Derivatives(columns.T, errors, steps_taken)
+
+
+def _partial(
+    function: Function, theta: Array, middle: Array, rounding: float, j: int, step: float
+) -> tuple[Array, float, float]:
+    """Adjust the step until the function changes by far more than it rounds, yet hardly bends."""
+    best, least_error, best_step = np.zeros(len(middle)), USELESS, step
+    for _ in range(TRIES):
+        up, down = theta.copy(), theta.copy()
+        up[j] += step
+        down[j] -= step
+        rise, fall = function(up) - middle, middle - function(down)
+        change, bend = rise + fall, np.linalg.norm(rise - fall)
+        length = np.linalg.norm(change)
+        from_rounding = rounding / length if length else np.inf
+        from_bending = (bend / length) ** 2 if bend > 4 * rounding else 0.0
+        error = from_rounding + from_bending
+        if np.isfinite(length) and error < least_error:
+            best, least_error, best_step = change / (up[j] - down[j]), error, step
+        elif least_error < USELESS:  # the last try was better
+            break
+        if least_error < ACCURATE:
+            break
+        if not np.isfinite(length) or from_bending > from_rounding:
+            step /= np.fmin(np.sqrt(10 * from_bending / ACCURATE) or np.inf, LARGEST_CHANGE)
+        else:
+            step *= min(10 * from_rounding / ACCURATE, LARGEST_CHANGE)
+    return best, least_error, best_step
