@@ -1,6 +1,7 @@
 """Read the command line, report on the update, and start JupyterLab."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,8 @@ EXTENSIONS = Path(__file__).with_name("extensions")  # a clicker's keys for the 
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command with `arguments`, or with those on the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe cannot carry every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     words = _joined(sys.argv[1:] if arguments is None else arguments)
     options, for_jupyter = parser.parse_known_args(list(words))
@@ -82,6 +85,10 @@ def _report(folder: Path, changes: Changes) -> Iterator[str]:
             beside = changes.new_editions.get(name)
             yield f"  {name}" + (f'; its new edition is beside it, as "{beside}"' if beside else "")
         yield "For a fresh copy of one, rename yours and run this command again."
+    if changes.failed:
+        yield "These could not be brought up to date, and were left as they are:"
+        yield from (f"  {name}: {reason}" for name, reason in changes.failed.items())
+        yield "Close any program that has them open, and run this command again."
 
 
 def _start_jupyterlab(folder: Path, options: list[str]) -> None:
