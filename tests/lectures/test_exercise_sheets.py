@@ -1,8 +1,10 @@
 """Every exercise and finding in the course: its stub, its reference answer and known mistakes."""
 
 import ast
+import dataclasses
 import inspect
 import re
+import runpy
 
 import numpy as np
 import pytest
@@ -10,9 +12,13 @@ import pytest
 from lecturelib.classroom.exercises import Exercise, Finding
 from lecturelib.classroom.exercises.sheets import solution
 from tests.lectures.course import cells, each, questions, stubs
-from tools.refresh import LECTURES, PROJECTS
+from tools.refresh import COURSE, LECTURES, PROJECTS
 
 SHEETS = {path: questions(path) for path in LECTURES + PROJECTS}
+# What only the notebooks in students' stored folders still ask.
+for retired in COURSE.glob("exercises/retired.py"):
+    defined_there = runpy.run_path(str(retired)).items()
+    SHEETS[retired] = {name: q for name, q in defined_there if isinstance(q, Exercise | Finding)}
 
 
 def every(kind):
@@ -28,6 +34,10 @@ def every(kind):
 def defined(source, name):
     exec(source, namespace := {})
     return namespace[name]
+
+
+def constant(value):
+    return lambda *arguments: value
 
 
 @each(LECTURES + PROJECTS)
@@ -52,8 +62,7 @@ def test_the_shown_solution_passes_on_its_own_and_a_constant_does_not(exercise):
     shown = defined(solution(exercise), exercise.answer.__name__)
     assert exercise.verdict(shown).startswith("Right")
     assert len(exercise.cases) >= 3
-    first = exercise(*exercise.cases[0])
-    assert exercise.verdict(lambda *arguments: first).startswith("Wrong")
+    assert exercise.verdict(constant(exercise(*exercise.cases[0]))).startswith("Wrong")
 
 
 @every(Exercise)
@@ -66,10 +75,16 @@ def test_each_known_mistake_fails_with_its_own_message(exercise):
 
 
 @every(Finding)
-def test_a_finding_accepts_its_shown_solution_and_names_each_mistake(finding):
+def test_a_finding_accepts_its_shown_solution_and_refuses_each_mistake(finding):
     given = finding.cases[0]
     number = defined(solution(finding), finding.answer.__name__)(*given)
     assert finding.verdict(number, *given).startswith("Right")
-    for message, wrong in finding.mistakes.items():
-        verdict = finding.verdict(wrong(*given), *given)
-        assert verdict.startswith("Wrong") and verdict.endswith(message)
+    for given in finding.cases:
+        # Work each number out once: some take a second.
+        mistakes = {message: constant(wrong(*given)) for message, wrong in finding.mistakes.items()}
+        once = dataclasses.replace(finding, answer=constant(finding(*given)), mistakes=mistakes)
+        for message, wrong in mistakes.items():
+            verdict = once.verdict(wrong())
+            assert verdict.startswith("Wrong") and verdict.endswith(message)
+            for figures in range(3, 7):
+                assert once.verdict(float(f"{wrong():.{figures}g}")).startswith("Wrong"), message

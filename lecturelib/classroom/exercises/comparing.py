@@ -169,8 +169,8 @@ def _whole(array: NDArray[Any]) -> bool:
     return all(isinstance(entry, INTEGER) for entry in array.flat)
 
 
-def _magnitudes(array: NDArray[Any]) -> NDArray[Any]:
-    return np.nan_to_num(abs(array.astype(complex)), posinf=0)
+def _magnitudes(array: NDArray[Any]) -> NDArray[np.float64]:
+    return np.asarray(np.nan_to_num(abs(array.astype(complex)), posinf=0))
 
 
 def _sizes(expected: Any) -> Iterator[float]:
