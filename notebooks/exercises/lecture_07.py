@@ -6,39 +6,6 @@ from sklearn.datasets import load_breast_cancer
 import lecturelib as ll
 from lecturelib.classroom import exercise, finding
 
-
-@exercise(
-    hint="The diagonal of S holds the variances. Divide entry (j, l) by both standard deviations.",
-    cases=[
-        (np.array([[4.0, 3.0], [3.0, 9.0]]),),
-        (np.array([[0.25, -4.0], [-4.0, 100.0]]),),
-        (np.array([[1.0, 1.0, -2.0], [1.0, 4.0, 0.0], [-2.0, 0.0, 25.0]]),),
-    ],
-)
-def correlation_from_covariance(S):
-    s = np.sqrt(np.diag(S))
-    return S / np.outer(s, s)
-
-
-@correlation_from_covariance.mistake("This divides by the variances. Take their square roots.")
-def _(S):
-    return S / np.outer(np.diag(S), np.diag(S))
-
-
-@correlation_from_covariance.mistake(
-    "This divides a whole column by its own variance. Entry (j, l) needs sⱼsₗ: use np.outer(s, s)."
-)
-def _(S):
-    return S / np.diag(S)
-
-
-@correlation_from_covariance.mistake(
-    "np.corrcoef expects data, and S is a covariance matrix already. Rescale its entries."
-)
-def _(S):
-    return np.corrcoef(S)
-
-
 CROSS = np.array([[7.0, 1.0], [3.0, 1.0], [5.0, 2.0], [5.0, 0.0]])
 SLANT = np.array([[1.0, 12.0], [2.0, 11.0], [4.0, 17.0], [5.0, 16.0], [8.0, 24.0]])
 SOLID = np.array(
@@ -184,25 +151,38 @@ def _(x, y):
     return perpendicular_line_fit(x, y)[::-1]
 
 
-def _concavity_r2(m, scored=slice(400, None)):
+FIRST, LATER, EVERY = slice(0, 400), slice(400, None), slice(None)
+
+
+def _concavity_rms(m, fitted=FIRST, scored=LATER):
     tumours = load_breast_cancer(as_frame=True).data
     sizes = tumours[["mean radius", "mean perimeter", "mean area"]].to_numpy()
     concavity = tumours["mean concavity"].to_numpy()
-    Z = (sizes - sizes[:400].mean(axis=0)) / sizes[:400].std(axis=0)
-    components = Z @ np.linalg.svd(Z[:400], full_matrices=False).Vh[:m].T
-    fit = ll.fit_ols(components[:400], concavity[:400])
-    return ll.r2(concavity[scored], fit.predict(components[scored]))
+    Z = (sizes - sizes[fitted].mean(axis=0)) / sizes[fitted].std(axis=0)
+    components = Z @ np.linalg.svd(Z[fitted], full_matrices=False).Vh[:m].T
+    fit = ll.fit_ols(components[fitted], concavity[fitted])
+    return np.sqrt(ll.mse(concavity[scored], fit.predict(components[scored])))
 
 
 @finding(
     hint="Standardise with the means and standard deviations of the first 400 tumours. "
     "pcr_path then gives the coefficients for m = 1, 2 and 3: try all three.",
-    margin=0.006,
+    tolerance=0.005,
 )
-def best_concavity_r2():
-    return max(_concavity_r2(m) for m in (1, 2, 3))
+def least_concavity_rms():
+    return min(_concavity_rms(m) for m in (1, 2, 3))
 
 
-@best_concavity_r2.mistake("This is R² without the last component. Try every m.")
+@least_concavity_rms.mistake("This is the error without the last component. Try every m.")
 def _():
-    return _concavity_r2(1)
+    return _concavity_rms(1)
+
+
+@least_concavity_rms.mistake("This fit has seen all 569 tumours. Fit to the first 400 alone.")
+def _():
+    return _concavity_rms(3, fitted=EVERY)
+
+
+@least_concavity_rms.mistake("This is the error on the first 400. Predict the other 169.")
+def _():
+    return _concavity_rms(3, scored=FIRST)
