@@ -63,39 +63,6 @@ def _(z, lam, mu):
 
 
 @exercise(
-    hint="With every coefficient at zero, what is the best intercept, and what is the residual?",
-    cases=[
-        (np.array([[1.0], [2.0], [3.0]]), np.array([1.0, 3.0, 8.0])),
-        (TWO_FEATURES, np.array([1.0, 7.0, -2.0])),
-        (THREE_FEATURES, np.array([4.0, 9.0, 1.0, 6.0])),
-    ],
-)
-def smallest_lam_for_zero(X, y):
-    residual = y - y.mean()  # it sums to zero, so centring X as well would change nothing
-    return np.abs(X.T @ residual).max() / len(y)
-
-
-@smallest_lam_for_zero.mistake("The factor n is missing. The limit on a correlation is nλ, not λ.")
-def _(X, y):
-    return len(y) * smallest_lam_for_zero(X, y)
-
-
-@smallest_lam_for_zero.mistake("The intercept is forgotten. The residual at θ = 0 is y − mean(y).")
-def _(X, y):
-    return np.abs(X.T @ y).max() / len(y)
-
-
-@smallest_lam_for_zero.mistake("A negative correlation counts too. Take absolute values first.")
-def _(X, y):
-    return (X.T @ (y - y.mean())).max() / len(y)
-
-
-@smallest_lam_for_zero.mistake("Divide by n, not 2n: the 2 cancels when you differentiate.")
-def _(X, y):
-    return smallest_lam_for_zero(X, y) / 2
-
-
-@exercise(
     hint="For θⱼ ≥ 0 the penalty is λθⱼ, so the cost is a parabola. What if its vertex is below 0?",
     cases=[
         (np.array([[2.0], [2.0]]), np.array([3.0, 5.0]), np.array([0.0]), 0, 1.0),
