@@ -31,7 +31,7 @@ def cluster_move(s: Array, K: Array, T: float, rng: np.random.Generator) -> Arra
 def sparse_bonds(S: Array, T: float, lam: float, steps: int = 200) -> Array:
     """Regress each column of spins ±1 on the others, by summed log-loss + λ‖θ‖₁; return K."""
     Theta: Array = np.zeros((S.shape[1], S.shape[1]))  # column j is the θ of spin j
-    eta = 4 / np.linalg.norm(S, 2) ** 2  # the safe learning rate of lecture 10
+    eta = 4 / np.linalg.norm(S, 2) ** 2  # one over the largest possible curvature
     for _ in range(steps):
         gradient = S.T @ (np.tanh(S @ Theta / 2) - S) / 2  # Xᵀ(π − y), for labels ±1
         Theta = soft_threshold(Theta - eta * gradient, eta * lam)

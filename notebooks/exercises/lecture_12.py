@@ -48,7 +48,7 @@ def _(states, K, field):
 
 # No case has T = 1 or T = 2, where a missing factor would go unnoticed.
 @exercise(
-    hint="states @ K holds every local field h. The observed spin s has probability g(2sh/T), "
+    hint="2 / T * states @ K holds every score z. The observed spin s has probability g(sz), "
     "and −ln g(z) is np.logaddexp(0, -z).",
     cases=[
         (np.array([[1, 1]]), PAIR, 4.0),
@@ -61,23 +61,23 @@ def pseudo_log_loss(states, K, T):
     return np.mean(np.logaddexp(0, -states * scores))
 
 
-@pseudo_log_loss.mistake("The factor 2/T is missing: the logit is 2h/T, not the local field h.")
+@pseudo_log_loss.mistake("The factor 2/T is missing: the logit is (2/T) Σₖ Kⱼₖsₖ.")
 def _(states, K, T):
     return pseudo_log_loss(states, K, 2.0)
 
 
-@pseudo_log_loss.mistake("The logit is 2h/T, not h/T: up and down differ in energy by 2h.")
+@pseudo_log_loss.mistake("The 2 is missing: up and down differ in energy by 2 Σₖ Kⱼₖsₖ.")
 def _(states, K, T):
     return pseudo_log_loss(states, K / 2, T)
 
 
-@pseudo_log_loss.mistake("The temperature is missing: the logit is 2h/T, not 2h.")
+@pseudo_log_loss.mistake("The temperature is missing: the logit is (2/T) Σₖ Kⱼₖsₖ.")
 def _(states, K, T):
     return pseudo_log_loss(states, K, 1.0)
 
 
 @pseudo_log_loss.mistake(
-    "This scores every spin as if it were up. A spin s has probability g(2sh/T)."
+    "This scores every spin as if it were up. A spin s with score z has probability g(sz)."
 )
 def _(states, K, T):
     return np.mean(np.logaddexp(0, -2 / T * states @ K))
