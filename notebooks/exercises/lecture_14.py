@@ -9,14 +9,6 @@ DESIGN = np.array([[1.0, 2.0], [3.0, -1.0], [0.0, 1.0], [2.0, 2.0], [-1.0, 1.0]]
 TARGETS = np.array([3.0, 1.0, 2.0, 5.0, -1.0])
 
 
-def bowl_gradient(theta):
-    return 2 * theta
-
-
-def valley_gradient(theta):
-    return np.array([[2.0, 1.5], [1.5, 2.0]]) @ theta - [1.0, 0.0]
-
-
 @exercise(
     hint="The gradient is Xᵀ(Xθ − y)/n + (λ/n)θ. Subtract η times it, `steps` times over.",
     cases=[
@@ -50,60 +42,6 @@ def _(X, y, lam, eta, steps):
 @ridge_by_descent.mistake("The 2 from the square cancels the 2 in 1/(2n).")
 def _(X, y, lam, eta, steps):
     return ridge_by_descent(X, y, lam, 2 * eta, steps)
-
-
-VELOCITY_CASES = [
-    (bowl_gradient, np.array([1.0]), np.array([-0.5]), 0.1, 0.9),
-    (valley_gradient, np.array([2.0, -1.0]), np.array([0.0, 0.0]), 0.2, 0.5),
-    (valley_gradient, np.array([0.5, 3.0]), np.array([1.0, -2.0]), 0.3, 0.8),
-]
-
-
-@exercise(hint="Update u first, and then move θ by the new u.", cases=VELOCITY_CASES)
-def momentum_step(gradient, theta, u, eta, beta):
-    u = beta * u - eta * gradient(theta)
-    return theta + u, u
-
-
-@momentum_step.mistake("θ has moved by the old velocity. Update u first.")
-def _(gradient, theta, u, eta, beta):
-    return theta + u, beta * u - eta * gradient(theta)
-
-
-@momentum_step.mistake("In this rule the gradient is not multiplied by 1 − β.")
-def _(gradient, theta, u, eta, beta):
-    return momentum_step(gradient, theta, u, (1 - beta) * eta, beta)
-
-
-@momentum_step.mistake("Our u is the step itself, so it points downhill and is added to θ.")
-def _(gradient, theta, u, eta, beta):
-    u = beta * u + eta * gradient(theta)
-    return theta - u, u
-
-
-@exercise(
-    hint="With no gradient at all, the next step would be βu. Take the gradient where that ends.",
-    cases=VELOCITY_CASES,
-)
-def nesterov_step(gradient, theta, u, eta, beta):
-    u = beta * u - eta * gradient(theta + beta * u)
-    return theta + u, u
-
-
-@nesterov_step.mistake("This is plain momentum. Take the gradient at θ + βu.")
-def _(gradient, theta, u, eta, beta):
-    return momentum_step(gradient, theta, u, eta, beta)
-
-
-@nesterov_step.mistake("The look ahead is too long. It is βu, not u.")
-def _(gradient, theta, u, eta, beta):
-    return momentum_step(lambda at: gradient(at + u), theta, u, eta, beta)
-
-
-@nesterov_step.mistake("βu is added twice. The new u already contains it, so add u to the old θ.")
-def _(gradient, theta, u, eta, beta):
-    new_theta, new_u = nesterov_step(gradient, theta, u, eta, beta)
-    return new_theta + beta * u, new_u
 
 
 @exercise(
@@ -151,53 +89,6 @@ def _(X, y, theta, eta, order, b):
 @shuffled_epoch.mistake("The gradient is summed over the batch. Take its mean.")
 def _(X, y, theta, eta, order, b):
     return epoch_dividing_by(1, X, y, theta, eta, order, b)
-
-
-ADAPTIVE_CASES = [
-    (np.array([1.0]), np.array([3.0]), np.array([16.0]), 0.5),
-    (np.array([1.0, 2.0]), np.array([100.0, -0.1]), np.array([0.0, 0.0]), 0.1),
-    (np.array([0.5, -1.0, 4.0]), np.array([-2.0, 0.0, 1.0]), np.array([5.0, 0.0, 0.25]), 1.0),
-]
-
-
-@exercise(hint="Add g² to s entry by entry, and only then divide.", cases=ADAPTIVE_CASES)
-def adagrad_step(theta, g, s, eta):
-    s = s + g**2
-    return theta - eta * g / (np.sqrt(s) + 1e-8), s
-
-
-@adagrad_step.mistake("The square root is missing. g/√s is the ratio that has no units.")
-def _(theta, g, s, eta):
-    return theta - eta * g / (s + g**2 + 1e-8), s + g**2
-
-
-@adagrad_step.mistake("Each coefficient has its own sum. Use g**2, not g @ g.")
-def _(theta, g, s, eta):
-    return theta - eta * g / (np.sqrt(s + g @ g) + 1e-8), s + g @ g
-
-
-@adagrad_step.mistake("δ is missing, so a gradient that has always been zero gives 0/0.")
-def _(theta, g, s, eta):
-    return theta - eta * g / np.sqrt(s + g**2), s + g**2
-
-
-@exercise(
-    hint="The new s is a weighted mean of the old s and g², with weights that add up to 1.",
-    cases=[(*case, gamma) for case, gamma in zip(ADAPTIVE_CASES, [0.9, 0.99, 0.6], strict=True)],
-)
-def rmsprop_step(theta, g, s, eta, gamma):
-    s = gamma * s + (1 - gamma) * g**2
-    return theta - eta * g / (np.sqrt(s) + 1e-8), s
-
-
-@rmsprop_step.mistake("The weights are swapped. γ multiplies the old s.")
-def _(theta, g, s, eta, gamma):
-    return rmsprop_step(theta, g, s, eta, 1 - gamma)
-
-
-@rmsprop_step.mistake("g² needs the weight 1 − γ, or s is a sum and not a mean.")
-def _(theta, g, s, eta, gamma):
-    return adagrad_step(theta, g, gamma * s, eta)
 
 
 @exercise(
