@@ -1,7 +1,6 @@
 """Exercises for lecture 15, the Bayesian view."""
 
 import numpy as np
-from scipy import stats
 
 import lecturelib as ll
 from lecturelib.classroom import exercise, finding
@@ -9,38 +8,6 @@ from lecturelib.classroom import exercise, finding
 TILTED = np.array([[2.0, -0.8], [-0.8, 0.5]])
 THREE = np.array([[1.0, 0.3, 0.0], [0.3, 2.0, -0.5], [0.0, -0.5, 0.7]])
 TALL = np.array([[1.0, 2.0, 0.5], [2.0, -1.0, 0.0], [0.0, 1.0, -1.0], [3.0, 1.0, 0.5]])
-
-
-@exercise(
-    hint="The new measurement is Gaussian, with mean xᵀm and variance xᵀSx + noise².",
-    cases=[
-        (np.array([1.0]), np.array([10.0]), np.array([[9.0]]), 4.0, 15.0),
-        (np.array([1.0, 2.0]), np.array([0.5, 1.0]), TILTED, 0.5, 2.0),
-        (np.array([1.0, -1.0, 3.0]), np.array([2.0, 0.0, -1.0]), THREE, 2.0, 4.0),
-    ],
-)
-def chance_above_limit(x, m, S, noise, limit):
-    return stats.norm.sf((limit - x @ m) / np.sqrt(x @ S @ x + noise**2))
-
-
-@chance_above_limit.mistake("This is the chance for the curve. A measurement also has noise.")
-def _(x, m, S, noise, limit):
-    return chance_above_limit(x, m, S, 0, limit)
-
-
-@chance_above_limit.mistake("You treat θ as known. Add xᵀSx to the variance.")
-def _(x, m, S, noise, limit):
-    return chance_above_limit(x, m, 0 * S, noise, limit)
-
-
-@chance_above_limit.mistake("Add the variances, not the standard deviations.")
-def _(x, m, S, noise, limit):
-    return stats.norm.sf(limit, x @ m, np.sqrt(x @ S @ x) + noise)
-
-
-@chance_above_limit.mistake("This is the chance of staying below the limit.")
-def _(x, m, S, noise, limit):
-    return 1 - chance_above_limit(x, m, S, noise, limit)
 
 
 @exercise(
@@ -149,20 +116,31 @@ def coating_gains():
 
 
 @finding(
-    hint="The measured gains have variance τ² + 1. Estimate τ, then take the posterior means.",
-    tolerance=0.08,
+    hint="The measured gains have variance τ² + 1. Estimate τ, then take the posterior mean.",
+    tolerance=0.04,
 )
-def retest_gain():
+def best_coating_gain():
     gains = coating_gains()
-    return (1 - 1 / np.mean(gains**2)) * np.sort(gains)[-10:].mean()
+    return (1 - 1 / np.mean(gains**2)) * gains.max()
 
 
-@retest_gain.mistake("This is what they measured the first time. How much of it was luck?")
+@best_coating_gain.mistake("This is what it measured the first time. How much of that was luck?")
 def _():
-    return np.sort(coating_gains())[-10:].mean()
+    return coating_gains().max()
 
 
-@retest_gain.mistake("The spread of the gains includes the noise: their variance is τ² + 1.")
+@best_coating_gain.mistake("The spread of the gains includes the noise: their variance is τ² + 1.")
 def _():
     gains = coating_gains()
-    return gains.var() / (gains.var() + 1) * np.sort(gains)[-10:].mean()
+    return gains.var() / (gains.var() + 1) * gains.max()
+
+
+@best_coating_gain.mistake("This is near τ, and the forecast for all ten. Shrink the best gain.")
+def _():
+    return np.sqrt(np.mean(coating_gains() ** 2) - 1)
+
+
+@best_coating_gain.mistake("The measurement is multiplied by τ²/(τ² + 1), and not by τ².")
+def _():
+    gains = coating_gains()
+    return (np.mean(gains**2) - 1) * gains.max()
