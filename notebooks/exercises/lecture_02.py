@@ -16,45 +16,6 @@ def least_squares_by_inversion(X, y):
 
 
 @exercise(
-    hint="Multiply the cost by n, the number of rows. What has the penalty become?",
-    cases=[
-        (np.ones((2, 1)), np.array([3.0, 5.0]), 1.0),
-        (TWINS, np.array([4.0, -2.0, 1.0]), 2.0),
-        (WIDE, np.array([3.0, -1.0]), 0.5),
-        (TALL, np.array([4.0, 1.0, -2.0, 3.0]), 0.25),
-    ],
-    tolerance=1e-3,
-)
-def ridge_for_mean_cost(X, y, lam):
-    n, p = X.shape
-    return np.linalg.solve(X.T @ X + n * lam * np.eye(p), X.T @ y)
-
-
-@ridge_for_mean_cost.mistake(
-    "The factor n is missing. With 1/n in the cost, the matrix is XᵀX + nλI."
-)
-def _(X, y, lam):
-    return ridge_for_mean_cost(X, y, lam / len(y))
-
-
-@ridge_for_mean_cost.mistake("The factor n is on the wrong side: λ becomes nλ, not λ/n.")
-def _(X, y, lam):
-    return ridge_for_mean_cost(X, y, lam / len(y) ** 2)
-
-
-@ridge_for_mean_cost.mistake("If you divide XᵀX by n, divide Xᵀy by n as well.")
-def _(X, y, lam):
-    return len(y) * ridge_for_mean_cost(X, y, lam)
-
-
-@ridge_for_mean_cost.mistake(
-    "Adding a number to a matrix adds it to every entry. Multiply it by np.eye(p) first."
-)
-def _(X, y, lam):
-    return np.linalg.solve(X.T @ X + len(y) * lam, X.T @ y)
-
-
-@exercise(
     hint="The penalty is λθᵀDθ, where D is the identity with its first m ones set to zero.",
     cases=[
         (np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([8.0, 12.0]), 2.0, 1),
