@@ -227,6 +227,7 @@ class AnyText(str):
         ("1", "1", [1, "1.0"]),
         ("ridge", "ridge", [mock.ANY, AnyText("lasso"), pd.NA]),
         ((None, {1}, {"a": "x"}), (None, {1: 2}.keys(), {"a": "x"}), [(mock.ANY,) * 3, mock.ANY]),
+        (float, float, [int, mock.ANY]),
         (5e-19, 5.0001e-19, [0, 5.01e-19, -5e-19, 1e-6]),
         ((5e-19, 300.0), [5e-19, 300], [(0, 300.0), (5e-19, 301)]),
         ({"J": 5e-19, "K": 300.0}, {"K": 300, "J": 5e-19}, [{"J": 0, "K": 300.0}]),

@@ -8,7 +8,8 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from lecturelib.classroom.errors import inner_function
-from lecturelib.classroom.exercises.marking import Exercise, Finding, Function, Question
+from lecturelib.classroom.exercises.findings import Finding
+from lecturelib.classroom.exercises.marking import Exercise, Function, Question
 from lecturelib.classroom.exercises.sheets import find, solution
 from lecturelib.classroom.source import show_code
 

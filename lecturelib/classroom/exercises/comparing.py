@@ -152,7 +152,8 @@ def _equal(actual: Any, expected: Any) -> bool:
     """Ask only the expected value, since the other might claim to equal anything."""
     actual, expected = (v.item() if isinstance(v, np.generic) else v for v in (actual, expected))
     actual = set(actual) if isinstance(actual, Set) else actual
-    return actual is expected or expected.__eq__(actual) is True
+    kind: Any = type(expected)
+    return kind.__eq__(expected, actual) is True
 
 
 def _numbers(value: Any) -> NDArray[Any] | None:
@@ -166,7 +167,7 @@ def _numbers(value: Any) -> NDArray[Any] | None:
 
 
 def _whole(array: NDArray[Any]) -> bool:
-    return all(isinstance(entry, INTEGER) for entry in array.flat)
+    return array.dtype.kind in "biu" or all(isinstance(entry, INTEGER) for entry in array.flat)
 
 
 def _magnitudes(array: NDArray[Any]) -> NDArray[np.float64]:

@@ -7,19 +7,16 @@ import textwrap
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from lecturelib.classroom.errors import code_of, describe_error
-from lecturelib.classroom.exercises.comparing import INTEGER, ROUNDING, Tolerance, shown
+from lecturelib.classroom.exercises.comparing import Tolerance, shown
 from lecturelib.classroom.exercises.running import collected, outcomes
 
 Function = Callable[..., Any]
 Cases = Sequence[tuple[Any, ...]]
-SAME = Tolerance(ROUNDING, margin=0)
 
 
 @dataclass
@@ -102,58 +99,6 @@ class Exercise(Question):
         return []
 
 
-class Finding(Question):
-    """A question whose answer is one number, which a wrong attempt does not give away."""
-
-    def verdict(self, value: Any, *given: Any) -> str:
-        """Say whether `value` is unanswered, right or wrong, for the arguments `given`."""
-        if value is None or value is ...:
-            return f'Unanswered. For help, run check.hint("{self.name}").'
-        if (number := _one_number(value)) is None:
-            return f"Wrong: {self.name} should be one number, such as 1.5, but is {shown(value)}."
-        if not self._takes(given):
-            arguments = ", ".join(["value", *inspect.signature(self.answer).parameters])
-            return f'Not checked: call check.number("{self.name}", {arguments}).'
-        if (doubt := self._doubt(number, given)) is None:
-            return f"Right: {self.name} agrees with the reference answer."
-        return f"Wrong: {self.name} is not {number:.7g}.\n{doubt}".strip()
-
-    def _doubt(self, number: float, given: tuple[Any, ...]) -> str | None:
-        """Return None for a right number, and otherwise what can be said of it, if anything."""
-        expected = self.answer(*given)
-        if self._stands_for(number, expected):
-            return None if SAME.agree(number, expected) else self._rival(number, expected, given)
-        slips = self._slips(expected, given)
-        if likely := [slip for slip in slips if self._stands_for(number, slip)]:
-            return slips[min(likely, key=lambda slip: abs(slip - number))]
-        if number in _roundings(expected, fewest=2):
-            return "Likely mistake: Rounded too far. Give three significant figures."
-        return ""
-
-    def _rival(self, number: float, expected: float, given: tuple[Any, ...]) -> str | None:
-        """Object to a number that stands for the answer, if it may as well be a known mistake."""
-        slips = self._slips(expected, given)
-        for slip in sorted(slips, key=lambda slip: abs(slip - number)):
-            same_as_typed = abs(slip - number) <= _half_the_last_figure(number)
-            if same_as_typed and slip != number and number in _roundings(expected):
-                return "If you rounded it, give more figures."
-            nearer = abs(slip - number) < abs(expected - number)
-            if same_as_typed or (nearer and self.tolerance.agree(slip, expected)):
-                return slips[slip]
-        return None
-
-    def _stands_for(self, number: float, exact: float) -> bool:
-        return self.tolerance.agree(number, exact) or number in _roundings(exact)
-
-    def _slips(self, expected: float, given: tuple[Any, ...]) -> dict[float, str]:
-        """Return the number that each known mistake gives, unless it happens to be the answer."""
-        return {
-            slip: f"Likely mistake: {message}"
-            for message, (result,) in reversed(self._mistaken([given]).items())
-            if (slip := _one_number(result)) is not None and not SAME.agree(slip, expected)
-        }
-
-
 def exercise(
     *bare: Any,
     hint: str | None = None,
@@ -169,44 +114,6 @@ def exercise(
     if bare or hint is None:
         raise TypeError('Write @exercise(hint="...", cases=[...]) above the reference answer.')
     return lambda answer: Exercise(answer, hint, cases, Tolerance(tolerance, margin))
-
-
-def finding(
-    *bare: Any,
-    hint: str | None = None,
-    cases: Cases = ((),),
-    tolerance: float = 0.02,
-    margin: float = 0,
-) -> Callable[[Function], Finding]:
-    """Decorate a function that computes the number which an investigation asks for.
-
-    An answer agrees as for `exercise`, or if it is that number rounded to three or more figures,
-    but never if it may as well be a known mistake. If the function takes arguments, `cases` holds
-    examples of them for the tests.
-    """
-    if bare or hint is None:
-        raise TypeError('Write @finding(hint="...") above the function that finds the number.')
-    return lambda answer: Finding(answer, hint, cases, Tolerance(tolerance, margin))
-
-
-def _one_number(value: Any) -> float | None:
-    entries = np.asarray(value, dtype=object).ravel()
-    if len(entries) != 1 or not isinstance(entries[0], Real | Decimal):
-        return None
-    return int(entries[0]) if isinstance(entries[0], INTEGER) else float(entries[0])
-
-
-def _roundings(exact: float, fewest: int = 3) -> list[float]:
-    """Return the number as it might be printed. An integer is not to be rounded."""
-    figures = [] if isinstance(exact, INTEGER) else range(fewest, 17)
-    return [float(f"{exact:.{count}g}") for count in figures]
-
-
-def _half_the_last_figure(number: float) -> float:
-    """Return how far a number may have been rounded, if it was typed to three figures or more."""
-    typed = Decimal(repr(number)).normalize()
-    figures = max(3, len(typed.as_tuple().digits))
-    return 0.5 * 10.0 ** (typed.adjusted() + 1 - figures) if number else 0.0
 
 
 def _next_step(name: str, attempt: Function, error: BaseException) -> str:

@@ -97,7 +97,7 @@ def _time_limit(thread: int) -> Iterator[None]:
 
 
 def _in_debugger(frame: FrameType) -> bool:
-    """Tell whether the thread waits at a breakpoint, of `breakpoint()` or of JupyterLab."""
+    """Tell whether the thread waits at a breakpoint, of pdb or of JupyterLab's debugger."""
     modules = (above.f_globals.get("__name__") for above, _ in traceback.walk_stack(frame))
     return not {"pdb", "pydevd"}.isdisjoint(modules)
 
