@@ -8,12 +8,13 @@ import numpy as np
 
 from lecturelib.assessment.resampling import TOO_MANY, Resampler, describe, percentiles
 from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
-from lecturelib.base.fits import LinearFit, predict_each, term_labels
+from lecturelib.base.fits import LinearFit, fitted_terms, predict_each
 from lecturelib.base.matching import match_columns
 from lecturelib.base.progress import progress
 from lecturelib.base.summary import UNDETERMINED
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Mask, Seed
+from lecturelib.models.curve import CurveFit
 from lecturelib.models.ols import fit_ols
 from lecturelib.numerics.arithmetic import standard_deviations
 from lecturelib.numerics.identifiability import moved_predictions
@@ -29,7 +30,7 @@ class Bootstrap(Record):
     such resamples are left out of its error bar. If there are many, the error bar is NaN.
     """
 
-    fit: LinearFit
+    fit: LinearFit | CurveFit
     coefs: Array
     intercepts: Array
     undetermined: Mask  # (B, 1 + p): which of (θ₀, θ) each resample cannot determine
@@ -39,6 +40,8 @@ class Bootstrap(Record):
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (B, n), one row for each refit."""
+        if isinstance(self.fit, CurveFit):
+            return self.fit._predict_each(X, self.coefs)
         return predict_each(X, self.coefs, self.intercepts, self.fit.names)
 
     def standard_errors(self, X: Any = None) -> Array:
@@ -60,11 +63,12 @@ class Bootstrap(Record):
 
     def table(self) -> Table:
         """Return the estimates, standard errors and 95% percentile intervals as a table."""
-        samples = np.column_stack([self.intercepts, self.coefs]), self.undetermined
-        terms = term_labels(self.fit.names, len(self.fit.coef))
-        columns = [self.fit.intercept, *self.fit.coef], describe(standard_deviations, *samples)
-        rows = list(zip(terms, *columns, *percentiles(*samples, 0.95), strict=True))
-        rows = rows if getattr(self.fit, "fit_intercept", True) else rows[1:]
+        terms, estimates = fitted_terms(self.fit)
+        shown = slice(-len(terms), None)
+        thetas = np.column_stack([self.intercepts, self.coefs])
+        samples = thetas[:, shown], self.undetermined[:, shown]
+        errors, ends = describe(standard_deviations, *samples), percentiles(*samples, 0.95)
+        rows = list(zip(terms, estimates, errors, *ends, strict=True))
         header = ["term", "estimate", "standard error", "2.5%", "97.5%"]
         return Table(f"Bootstrap with {len(self.coefs)} resamples", header, rows, self._notes())
 
@@ -72,6 +76,10 @@ class Bootstrap(Record):
         """Yield the refits' coefficients or predictions, and which of them are undetermined."""
         if X is None:
             yield self.coefs, self.undetermined[:, 1:]
+            return
+        if isinstance(self.fit, CurveFit):
+            curves = self.predict(X)
+            yield curves, ~np.isfinite(curves)
             return
         rows = match_columns(X, self.fit.names, len(self.fit.coef))
         size = max(PIECE // len(self.coefs), 1)
@@ -110,9 +118,9 @@ def bootstrap(
 ) -> Bootstrap:
     """Call `fit(X, y, **options)` on B resamples of the rows, drawn with replacement.
 
-    `fit` is any `fit_*` function, as in `bootstrap(X, y, fit_ridge, lam=1)`; `fit_logistic` must
-    have two classes. `sigma` follows its row. Where neighbouring rows share their noise, `block`
-    resamples them in runs of that length, which should outlast what they share.
+    `fit` is any `fit_*` function, as in `bootstrap(X, y, fit_ridge, lam=1)`, or for a curve
+    `partial(fit_curve, model)`; `fit_logistic` must have two classes. `sigma` follows its row.
+    Where neighbours share their noise, `block` resamples runs of rows, which should outlast it.
     The spread of a penalised fit shows its variance but not its bias.
 
     >>> low, high = bootstrap(range(8), [0, 3, 4, 5, 8, 11, 12, 13], B=200).interval()
@@ -131,12 +139,10 @@ def bootstrap(
     for b in progress(range(B), "Refits"):
         rows = data.draw(rng, block)
         refit = data.refit(rows)
-        thetas[b, 0], thetas[b, 1:] = refit.intercept, refit.coef
+        thetas[b, 0], thetas[b, 1:] = getattr(refit, "intercept", 0), refit.coef
         blind[b], constant[b, 1:] = data.blind_direction(rows, refit), data.constant_columns(rows)
     undetermined = constant | (blind != 0)
-    in_reach = None
-    if data.blindness:
-        undetermined |= data.blindness.undetermined
-        in_reach = data.blindness.in_reach
+    undetermined |= data.never_determined()
+    in_reach = data.blindness.in_reach if data.blindness else None
     coefs, intercepts = thetas[:, 1:], thetas[:, 0]
     return Bootstrap(data.whole, coefs, intercepts, undetermined, data.redrawn, blind, in_reach)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from lecturelib.base.inputs import check_features, check_same_rows
-from lecturelib.base.noise import check_noise
+from lecturelib.base.noise import check_noise, check_sigma
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array, Indices, Mask
+from lecturelib.models.curve import CurveFit
 from lecturelib.numerics.identifiability import Blindness, varying_columns
 from lecturelib.numerics.separation import Separable
 
@@ -42,7 +43,9 @@ class Resampler:
                 "The bootstrap cannot resample rows that a covariance matrix ties together. Use "
                 "the fit's summary(), or leave the matrix out and resample runs of rows: block=..."
             )
-        self.sigma = noise.sigma
+        self.error_bars = {} if noise.sigma is None else {"sigma": noise.sigma}
+        if (sigma_x := self.fit.keywords.get("sigma_x")) is not None:
+            self.error_bars["sigma_x"] = check_sigma(sigma_x, self.features, name="sigma_x")
         self.fit_intercept = getattr(whole, "fit_intercept", True)
         # A function of the user's may build other columns, about which X says nothing.
         self.same_columns = len(whole.coef) == self.features.values.shape[1]
@@ -62,7 +65,7 @@ class Resampler:
 
     def refit(self, rows: Indices) -> Any:
         """Fit to these rows, each with its own error bar."""
-        error_bars = {} if self.sigma is None else {"sigma": self.sigma[rows]}
+        error_bars = {name: values[rows] for name, values in self.error_bars.items()}
         try:
             refit = self.fit(self.features.take(rows), self.y[rows], **error_bars)
         except Separable:
@@ -77,6 +80,14 @@ class Resampler:
                 "sigma must follow its rows, so pass it as bootstrap(X, y, sigma=...)."
             )
         return refit
+
+    def never_determined(self) -> Mask:
+        """Say which of (θ₀, θ) even all the rows leave open."""
+        if isinstance(self.whole, CurveFit):
+            return np.append(False, np.isnan(self.whole._uncertainty.standard_errors()))
+        if self.blindness:
+            return self.blindness.undetermined
+        return np.zeros(1 + len(self.whole.coef), bool)
 
     def constant_columns(self, rows: Indices) -> Mask:
         """Say which columns do not vary on these rows (without an intercept: are all zero)."""

@@ -31,9 +31,7 @@ class Curve:
             values = self._evaluate(theta)
         except (ArithmeticError, ValueError):
             return np.full(len(self.x), np.nan)
-        return (
-            np.where(values.imag == 0, values.real, np.nan) if values.dtype == complex else values
-        )
+        return values if values.dtype == float else np.full(len(self.x), np.nan)
 
     def checked(self, theta: Array) -> Array:
         """Return the model's values, or say what is wrong with the model."""
@@ -45,7 +43,7 @@ class Curve:
                 f"model(x, {', '.join(self.names)}), with all of x in one read-only NumPy array: "
                 "use np.exp and np.where, not math.exp and if, and x[:, 0] for one of its columns."
             ) from error
-        if values.shape != (len(self.x),) or values.dtype == complex:
+        if values.shape != (len(self.x),) or values.dtype != float:
             raise ValueError(
                 f"The model must return one real number for each row of x, shape ({len(self.x)},), "
                 f"but it returned {values.dtype} of shape {values.shape}. "
@@ -53,14 +51,13 @@ class Curve:
             )
         return values
 
+    @np.errstate(all="ignore")  # a trial may overflow, and its NaN is seen to
     def _evaluate(self, theta: Array) -> Array:
-        x = read_only(self.x[:, 0] if self.x.shape[1] == 1 else self.x)
-        with np.errstate(all="ignore"):
-            result = self.model(x, *theta)
+        result = self.model(read_only(self.x[:, 0] if self.x.shape[1] == 1 else self.x), *theta)
         if result is None:
             raise TypeError("it returned None, so it may lack a return statement")
-        # A copy, since a model may reuse its array.
-        return np.array(result, complex if np.iscomplexobj(result) else float)
+        values = np.array(result)  # a copy, since a model may reuse its array
+        return values if values.dtype.kind == "c" else values.astype(float, copy=False)
 
 
 def check_curve(model: Any, x: Array, start: Any) -> tuple[Curve, Array]:

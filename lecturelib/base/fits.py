@@ -81,8 +81,9 @@ def predict_each(X: Any, coefs: Array, intercepts: Array, names: Names) -> Array
 
 def fitted_terms(fit: Any) -> tuple[tuple[str, ...], Array]:
     """Return the labels and the estimates of the intercept, if it was fitted, and of `coef`."""
-    shown = slice(0 if fit.fit_intercept else 1, None)
-    return term_labels(fit.names, len(fit.coef))[shown], np.append(fit.intercept, fit.coef)[shown]
+    shown = slice(0 if getattr(fit, "fit_intercept", hasattr(fit, "intercept")) else 1, None)
+    estimates = np.append(getattr(fit, "intercept", 0), fit.coef)
+    return term_labels(fit.names, len(fit.coef))[shown], estimates[shown]
 
 
 def term_labels(names: Names, p: int) -> tuple[str, ...]:

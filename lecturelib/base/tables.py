@@ -81,8 +81,10 @@ class Record:
         self.__setstate__(vars(self))
 
     def __setstate__(self, fields: dict[str, Any]) -> None:  # copying and pickling call this too
-        for name, value in fields.items():
-            vars(self)[name] = read_only(value) if isinstance(value, np.ndarray) else value
+        vars(self).update(fields)
+        for value in fields.values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
 
     def table(self) -> Table:
         """Return the table that is shown for this result."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lecturelib.base.arguments import check_size
 from lecturelib.base.curves import Curve, check_counts, check_curve
 from lecturelib.base.inputs import Features, check_data
 from lecturelib.base.matching import match_features
@@ -49,12 +50,16 @@ class CurveFit(ErrorBars):
         """Return the parameters as a table."""
         return Table.of(self.title, {"term": self.names, "estimate": self.coef}, self.notes)
 
-    def _terms(self) -> tuple[tuple[str, ...], Array]:
-        return self.names, self.coef
+    def _predict_each(self, x: Any, coefs: Array) -> Array:
+        curve = self._curve.at(self._match(x).values)
+        check_size("Predicting with every fit", len(coefs), len(curve.x))
+        return np.array([curve(coef) for coef in coefs])
 
     def _heading(self, robust: bool) -> str:
-        pooled = "\nThe p-value of χ² pools sparse bins." if self._chi2_dof() < self.dof else ""
-        return f"{self.title}, {self._quality(robust)}{pooled}"
+        heading = f"{self.title}, {self._quality(robust)}"
+        if self.counts and self._chi2_test()[1] < self.dof:
+            return f"{heading}\nThe test of χ² pools sparse bins"
+        return heading if self.sigma is not None else f"{heading}\nR² = {self.r2:.4g}"
 
     def _match(self, X: Any) -> Features:
         return match_features(X, self._x_names, self._columns.shape[1])
@@ -67,15 +72,12 @@ class CurveFit(ErrorBars):
         return self._Q
 
     def _axes(self) -> list[Axis]:
-        fitted = Axis("the fitted values", self._curve.at(self._columns)(self.coef))
-        return [*column_axes(self._columns, self._x_labels(), self._columns[0]), fitted]
-
-    def _x_labels(self) -> list[str]:
-        p = self._columns.shape[1]
-        return list(self._x_names or (["x"] if p == 1 else [f"x[:, {j}]" for j in range(p)]))
-
-    def _chi2_dof(self) -> int:
-        return self._chi2_test()[1] if self.counts else self.dof
+        x = self._columns
+        labels = self._x_names or (
+            ["x"] if len(x.T) == 1 else [f"x[:, {j}]" for j in range(len(x.T))]
+        )
+        fitted = Axis("the fitted values", self._curve.at(x)(self.coef))
+        return [*column_axes(x, labels, x[0]), fitted]
 
     def _chi2_test(self) -> tuple[float, int]:
         if not self.counts or self.sigma is None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib.base.arguments import check_not_a_level, level_or_sigma
+from lecturelib.base.fits import fitted_terms
 from lecturelib.base.inputs import Features
 from lecturelib.base.noise import check_sigma
 from lecturelib.base.summary import Summary, critical_value
@@ -30,10 +31,9 @@ class ErrorBars(Misfit):
         A fitted intercept comes first, so `standard_errors[1]` then belongs to `coef[0]`.
         `robust` gives the sandwich errors HC3, which allow for noise of unequal size.
         """
-        estimated = robust or self.sigma is None
-        noise = self._estimated_noise() if estimated else None
+        noise = self._estimated_noise() if robust or self.sigma is None else None
         errors = self._robust_errors() if robust else self._errors().standard_errors()
-        terms, estimates = self._terms()
+        terms, estimates = fitted_terms(self)
         return Summary(
             title=self._heading(robust),
             terms=terms,
@@ -89,10 +89,6 @@ class ErrorBars(Misfit):
                 "says that they are not. Use one or the other."
             )
         return self._uncertainty.sandwich(self._basis(), self._noise.whiten(self.residuals))
-
-    def _terms(self) -> tuple[tuple[str, ...], Array]:
-        """Return the names and the estimates of all that was fitted."""
-        raise NotImplementedError
 
     def _heading(self, robust: bool) -> str:
         raise NotImplementedError

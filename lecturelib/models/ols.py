@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.base.fits import LinearFit, fitted_terms, term_labels
+from lecturelib.base.fits import LinearFit, term_labels
 from lecturelib.base.inputs import Features, check_data, check_features
 from lecturelib.base.matching import match_features
 from lecturelib.base.noise import Noise, check_noise
@@ -32,9 +32,6 @@ class OLSFit(LinearFit, ErrorBars):
     _noise: Noise
     _uncertainty: Uncertainty
     _Q: Array | None  # None if the columns give it accurately
-
-    def _terms(self) -> tuple[tuple[str, ...], Array]:
-        return fitted_terms(self)
 
     def _heading(self, robust: bool) -> str:
         weighted = "" if self.sigma is None else "Weighted "
@@ -66,8 +63,12 @@ class OLSFit(LinearFit, ErrorBars):
         columns = self._columns / problem.factor if (problem.factor != 1).any() else self._columns
         first_row = problem.features.values[0, problem.kept]
         axes = column_axes(columns, [labels[1 + j] for j in problem.kept], first_row)
-        fitted = Axis("the fitted values", self._y - self.residuals)
-        return axes if len(axes) == 1 else [*axes, fitted]
+        if len(axes) == 1:
+            return axes
+        # Not y − r, whose rounding would rank equal values by their residuals.
+        fitted = columns @ (self.coef / problem.share)[problem.kept]
+        origin = self._y[0] - self.residuals[0] - fitted[0]
+        return [*axes, Axis("the fitted values", fitted, origin)]
 
 
 def fit_ols(X: Any, y: Any, sigma: Any = None, *, fit_intercept: bool = True) -> OLSFit:

@@ -13,9 +13,15 @@ from lecturelib.numerics.centring import centre
 from lecturelib.numerics.counting import NEARLY_ZERO, deviance_residuals
 from lecturelib.numerics.curve_solver import DEPENDENT, Search
 from lecturelib.numerics.derivatives import Derivatives, differentiate
+from lecturelib.numerics.diagnostics import leverages
 from lecturelib.numerics.least_squares import Solution, least_squares
 
 SLOPE_STEP = 0.01  # of σₓ: the curve must be nearly straight over σₓ itself
+NOTHING = 1e-3  # counts expected in all the bins together
+TOUCHES_ZERO = (
+    "The curve falls to zero counts, and can go no lower, so the error bars are only rough. If a "
+    "background is to blame, the data show none: fit again without it (lecture 19)."
+)
 
 
 class CurveSolution(NamedTuple):
@@ -73,9 +79,17 @@ def fit_counts(curve: Curve, y: Array, start: Array) -> CurveSolution:
     """Maximise the Poisson likelihood. The error bars are those of χ² with σ² = ŷ."""
     search = Search(lambda theta: deviance_residuals(y, curve(theta)), start, length(np.sqrt(y)))
     theta = search.run()
-    noise = Noise(np.sqrt(curve(theta) + NEARLY_ZERO))
-    slopes = slopes_at(curve, theta)
-    return _solution(theta, curve.x, noise, slopes._replace(J=noise.whiten(slopes.J)))
+    expected, slopes = curve(theta), slopes_at(curve, theta)
+
+    def solution(variances: Array) -> CurveSolution:
+        noise = Noise(np.sqrt(variances))
+        return _solution(theta, curve.x, noise, slopes._replace(J=noise.whiten(slopes.J)))
+
+    found = solution(expected + NEARLY_ZERO)
+    if leverages(found.Q)[expected * len(y) < NOTHING].sum() < 0.5:
+        return found
+    # Bins that expect nothing would pin a parameter exactly. One more count might have come.
+    return solution(expected + 1 / np.sum(y == 0))._replace(notes=(TOUCHES_ZERO,))
 
 
 def slopes_at(curve: Curve, theta: Array) -> Derivatives:
@@ -85,7 +99,7 @@ def slopes_at(curve: Curve, theta: Array) -> Derivatives:
 
 
 def _solution(theta: Array, x: Array, noise: Noise, whitened: Derivatives) -> CurveSolution:
-    features = Features(whitened.J, None, np.maximum(whitened.errors, DEPENDENT))
+    features = Features(whitened.J, None, np.fmax(whitened.errors, DEPENDENT))
     problem = centre(features, np.zeros(len(x)), fit_intercept=False)
     tangent = least_squares(problem)
     Q = tangent.uncertainty.curves(problem.X) if tangent.Q is None else tangent.Q

@@ -10,7 +10,7 @@ from lecturelib.numerics.derivatives import ACCURATE, Function, differentiate
 SETTLED = 1e-8  # the search ends when a step lowers the cost by less than this fraction
 EXACT = 1e-7  # standard errors from the minimum, at which Gauss–Newton stops
 NEAR = 0.3  # and at which a model with a kink or with noise of its own counts as converged
-MAX_EVALUATIONS = 2000  # of each search; NIST's hardest start takes about a thousand
+MAX_EVALUATIONS = 2000  # of each search; a long, curved valley can take many hundreds
 MAX_STEPS = 50  # of Gauss–Newton; a handful are usual
 SEARCHES = 3
 DEPENDENT = 10 * ACCURATE  # derivatives that agree this closely may be the same
@@ -21,19 +21,19 @@ class Search:
 
     @np.errstate(all="ignore")
     def __init__(self, misfit: Function, start: Array, size: float) -> None:
-        self.misfit, self.size = misfit, size
-        self.theta, self.r = start, misfit(start)
+        self.misfit, self.theta, self.r = misfit, start, misfit(start)
+        self.size = size or EPS * float(np.linalg.norm(self.r))
         self._steps: Array | None = None
         self._linearise()
 
     @np.errstate(all="ignore")  # a trial step may overflow, and is then turned down
     def run(self) -> Array:
         """Return the best θ, or raise an error if no minimum is found."""
-        for _ in range(SEARCHES):
-            self._descend()
+        for attempt in range(SEARCHES):
+            self._descend(trust_sizes=attempt == 0)
             if (distance := self._polish()) < np.sqrt(EXACT):
                 break
-        if not distance < NEAR:
+        if not distance < NEAR or self._is_stranded():
             raise ValueError(
                 "The fit did not converge: it stopped at "
                 f"[{', '.join(f'{value:.3g}' for value in self.theta)}]. Plot the model at start "
@@ -51,13 +51,21 @@ class Search:
         R = np.triu(lapack.dgeqrf(rows, overwrite_a=True)[0][: rows.shape[1]])
         self._R = R if R[0, 0] > 0 else -R
 
-    def _descend(self) -> None:
+    def _is_stranded(self) -> bool:
+        """Say whether the search is at the edge of the model's domain, or far from all the data."""
+        misfit, *slopes = column_norms(self._R)
+        is_flat = min(slopes) == 0 and max(slopes * np.abs(self.theta)) < SETTLED * misfit
+        return bool(is_flat or np.isnan(self.derivatives.errors).any())
+
+    def _descend(self, trust_sizes: bool) -> None:
         from scipy import optimize  # too slow to load with the package
 
-        # Each parameter is measured in its own size or, at zero, in what the data ask of it.
+        # Each parameter is measured in its own size or, failing that, in what the data ask of it.
         lengths = column_norms(self._R)
         asked = np.divide(lengths[0], lengths[1:], out=self.theta * 0, where=lengths[1:] > 0)
-        unit = np.where(self.theta != 0, np.abs(self.theta), np.where(asked > 0, asked, 1))
+        sizes = np.abs(self.theta)
+        unit = np.where(trust_sizes & (sizes > 0), sizes, np.maximum(sizes, asked))
+        unit[unit == 0] = 1
         latest, scale = (self.theta, self.r), lengths[0]
 
         def residuals(z: Array) -> Array:

@@ -17,7 +17,10 @@ Function = Callable[[Array], Array]
 
 
 class Derivatives(NamedTuple):
-    """The Jacobian, the relative error of each of its columns, and the steps that gave them."""
+    """The Jacobian, the relative error of each of its columns, and the steps that gave them.
+
+    A column that no step could find is zero. Its error is NaN if the function was never defined.
+    """
 
     J: Array
     errors: Array
@@ -41,24 +44,28 @@ def _partial(
 ) -> tuple[Array, float, float]:
     """Adjust the step until the function changes by far more than it rounds, yet hardly bends."""
     best, least_error, best_step = np.zeros(len(middle)), USELESS, step
+    was_defined = False
     for _ in range(TRIES):
         up, down = theta.copy(), theta.copy()
         up[j] += step
         down[j] -= step
         rise, fall = function(up) - middle, middle - function(down)
-        change, bend = rise + fall, np.linalg.norm(rise - fall)
-        length = np.linalg.norm(change)
+        change, bending = rise + fall, rise - fall
+        length, bend = np.sqrt(change @ change), np.sqrt(bending @ bending)
+        if not np.isfinite(length):
+            step /= LARGEST_CHANGE
+            continue
+        was_defined = True
         from_rounding = rounding / length if length else np.inf
         from_bending = (bend / length) ** 2 if bend > 4 * rounding else 0.0
-        error = from_rounding + from_bending
-        if np.isfinite(length) and error < least_error:
+        if (error := from_rounding + from_bending) < least_error:
             best, least_error, best_step = change / (up[j] - down[j]), error, step
         elif least_error < USELESS:  # the last try was better
             break
-        if least_error < ACCURATE:
+        if error < ACCURATE:
             break
-        if not np.isfinite(length) or from_bending > from_rounding:
-            step /= np.fmin(np.sqrt(10 * from_bending / ACCURATE) or np.inf, LARGEST_CHANGE)
+        if from_bending >= from_rounding:
+            step /= min(np.sqrt(10 * from_bending / ACCURATE), LARGEST_CHANGE)
         else:
             step *= min(10 * from_rounding / ACCURATE, LARGEST_CHANGE)
-    return best, least_error, best_step
+    return best, least_error if was_defined else np.nan, best_step

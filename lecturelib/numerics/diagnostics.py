@@ -6,18 +6,21 @@ A note needs a pattern that is both too strong for chance and large enough to ma
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from lecturelib.base.types import Array, Indices, Mask
 
-RARE = 0.003  # the chance that one check fires on sound data; together they stay under 3%
+RARE = 0.004  # the chance that one check fires on sound data; together they stay under 3%
 MATTERS = 0.02  # a pattern must explain this share of the residuals' variance
 WRONG_SIZE = 1.1  # error bars that are off by less than this factor are good enough
-DECISIVE = 0.5  # a Cook's distance, in units of the noise in the other rows
-ENOUGH_ROWS = 4000  # a sample of this size shows any bend or fan that matters
+DECISIVE = 1.0  # a Cook's distance, in units of the noise in the other rows
+ENOUGH_ROWS = 3000  # a sample of this size shows any bend or fan that matters
+CERTAIN = 4  # standard deviations, at which a bound on them is enough
 FEWEST_INDEPENDENT = 5  # however alike neighbours are, a series is worth this many rows
+TIED = 9  # values that agree to so many places of their range differ by rounding
 MAX_AXES = 50  # each axis costs about as much as a column of the fit does
 SAME_SPAN = 1e-3  # rounding can turn the basis of badly conditioned columns this far
 NOTHING_NEW = 1e-9  # a direction with this share of a squared length left is rounding
@@ -45,7 +48,7 @@ class Residuals:
         """The degrees of freedom that are left."""
         return len(self.e) - self.Q.shape[1]
 
-    @property
+    @cached_property
     def freedom(self) -> Array:
         """1 − h: the share of each row's noise that stays in its residual."""
         return 1 - leverages(self.Q)
@@ -122,7 +125,10 @@ def chi2_tail(chi2: float, dof: int) -> float:
 def size_notes(chi2: float, dof: int, counts: bool) -> Iterator[str]:
     """Say so if χ² is too large or too small for its degrees of freedom."""
     p = chi2_tail(chi2, dof)
-    if not min(p, 1 - p) < RARE / 2 or WRONG_SIZE**-2 < chi2 / dof < WRONG_SIZE**2:
+    rare = (
+        RARE / 10 if counts else RARE / 2
+    )  # a few counts give χ² a longer tail than it should have
+    if not min(p, 1 - p) < rare or WRONG_SIZE**-2 < chi2 / dof < WRONG_SIZE**2:
         return
     finding = (
         f"χ² is implausibly {'large' if chi2 > dof else 'small'}: the residuals are "
@@ -164,8 +170,8 @@ def pattern_notes(
     if r is not None:
         yield (
             f"Neighbouring residuals are alike (correlation {r:.2f}), taking the rows to be in "
-            "the order of measurement: the error bars are probably too small, so give sigma a "
-            "covariance matrix or resample in blocks (lecture 18)."
+            "the order of measurement: if the model is right, its error bars are too small, so "
+            "give sigma a covariance matrix or resample in blocks (lecture 18)."
         )
     sample = sample if axis is None else straightened.sample()
     if not robust and (axis := fanning_axis(sample, axes, min(independent, sample.dof))):
@@ -182,11 +188,11 @@ def deciding_row(residuals: Residuals) -> int | None:
     if k <= 2 and dof >= 8 and freedom.min() == 0:
         return int(freedom.argmin())
     squares = residuals.e**2 / np.where(freedom > 0, freedom, np.inf)
-    row = int(squares.argmax())
-    t_squared, p = f_test(squares[row], 1, residuals.e @ residuals.e - squares[row], dof - 1)
-    if not p * len(squares) < RARE:
-        return None
-    return row if t_squared * (1 - freedom[row]) > DECISIVE * k * freedom[row] else None
+    others = residuals.e @ residuals.e - squares  # the sum of squares without each row
+    moves = squares * (1 - freedom) * (dof - 1) > DECISIVE * k * freedom * others
+    row = int(np.argmax(squares * moves))
+    p = f_test(squares[row], 1, others[row], dof - 1)[1]
+    return row if moves[row] and p * len(squares) < RARE else None
 
 
 def bent_axis(residuals: Residuals, axes: list[Axis], dof: float) -> Axis | None:
@@ -214,9 +220,8 @@ def fanning_axis(residuals: Residuals, axes: list[Axis], dof: float) -> Axis | N
     sizes = trust * (sizes - np.average(sizes, weights=trust**2))
     total, found = sizes @ sizes, []
     for axis in axes:
-        _, places, ties = np.unique(
-            axis.values[residuals.rows], return_inverse=True, return_counts=True
-        )
+        values = _centred(axis.values[residuals.rows]).round(TIED)
+        _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
         ranks = _centred((ties.cumsum() - ties / 2)[places])
         U = new_directions(np.array([trust * ranks, trust * ranks**2]).T, level)
         if U.size and total > NOTHING_NEW * residuals.dof:
@@ -250,6 +255,9 @@ def _neighbour_correlation(residuals: Residuals) -> float | None:
         return r
     if r < math.sqrt(MATTERS):
         return None
+
+    if (r * dof - Q.shape[1]) / math.sqrt(n) > CERTAIN:
+        return r
 
     # Durbin and Watson's exact mean and variance of r = eᵀAe / eᵀe; A averages the neighbours.
     AQ = np.zeros_like(Q)

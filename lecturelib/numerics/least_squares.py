@@ -16,6 +16,7 @@ from lecturelib.numerics.refinement import Basis, refine
 from lecturelib.numerics.threads import without_contention
 
 UNKNOWN = Noise()
+PINNED = 1e-18  # the rounding of two rows with σ this much smaller swamps all the other rows
 
 
 class Solution(NamedTuple):
@@ -55,6 +56,11 @@ def _clearest_factors(problem: Problem, sigma: Array) -> tuple[Problem, Factors]
     if len(factors.R) < problem.max_rank:
         plain = orthogonal_factors(problem)
         if len(plain.R) > len(factors.R):
+            if np.sum(sigma < PINNED * np.median(sigma)) > 1:
+                raise ValueError(
+                    f"Several rows have a sigma under {PINNED} of the usual one, which float64 "
+                    "cannot fit. To hold the fit at a row, 1e-10 of the usual sigma is enough."
+                )
             return problem, plain
     return weighted, factors
 

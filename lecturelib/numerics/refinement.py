@@ -9,7 +9,7 @@ import numpy as np
 
 from lecturelib.base.noise import Noise
 from lecturelib.base.types import EPS, Array
-from lecturelib.numerics.arithmetic import length, power_of_two
+from lecturelib.numerics.arithmetic import power_of_two
 from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.factorise import Factors, graded_qr, substitute
 
@@ -23,23 +23,24 @@ class Basis:
     def __init__(self, problem: Problem, factors: Factors, noise: Noise) -> None:
         self.sigma, self._factors, self._first = noise.sigma, factors, int(problem.fit_intercept)
         scale = problem.row_scale()
-        self._height = 1 / length(1 / scale)
-        level = np.tile(self._height / scale[:, None], self._first)
+        self._height = np.sum(scale**-2) ** -0.5
+        level = (self._height / scale)[:, None][:, : self._first]
         # Rounding leaves the weakest columns of Q slightly off centre, which slows refinement.
         self.Q = np.column_stack([level, factors.Q - level @ (level.T @ factors.Q)])
-        self._R, self._order = np.eye(self.Q.shape[1]), np.arange(self.Q.shape[1])
+        self._R: Array | None = None  # of a second QR, for what the problem has not yet whitened
         if noise.root is not None or (noise.sigma is not None and problem.divisors is None):
             self.Q, self._R, self._order = graded_qr(noise.whiten(self.Q * scale[:, None]))
 
     def coefficients(self, z: Array) -> tuple[Array, Array]:
         """Return the level and the slopes of the centred problem that give the curve Qz."""
-        z = substitute(self._R, z)[np.argsort(self._order)]
+        if self._R is not None:
+            z = substitute(self._R, z)[np.argsort(self._order)]
         return z[: self._first].sum(axis=0) * self._height, self._factors.solve(z[self._first :])
 
     def transposed(self, level: float, slopes: Array) -> Array:
         """Apply the transpose of the linear map `coefficients`."""
         z = np.append([level * self._height] * self._first, self._factors.solve_transposed(slopes))
-        return substitute(self._R, z[self._order], transposed=True)
+        return z if self._R is None else substitute(self._R, z[self._order], transposed=True)
 
 
 def refine(problem: Problem, basis: Basis) -> tuple[Array, float, Array]:

@@ -229,3 +229,42 @@ def test_no_interval_at_a_row_that_breaks_a_relation_between_columns(slope, leve
     band = np.array(refits.interval([[3, slope * 3 + level], [3, 7]]))
     assert band[:, :1] == pytest.approx(np.array(ll.bootstrap(x, y, B=20).interval([3])))
     assert np.isnan(band[:, 1]).all()
+
+
+def test_a_band_at_many_rows_is_found_in_pieces():
+    refits, rows = ll.bootstrap(range(9), np.sin(range(9)), B=100), np.linspace(0, 9, 100_000)
+    tracemalloc.start()
+    low, high = refits.interval(rows)
+    size = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert size < 100 * rows.nbytes / 2
+    few = np.quantile(refits.predict(rows[::9999]), [0.025, 0.975], axis=0)
+    assert np.array([low, high])[:, ::9999] == pytest.approx(few)
+
+
+def test_blocks_are_runs_that_wrap_round():
+    drawn = []
+
+    def watched(x, y):
+        drawn.append(np.ravel(x))
+        return ll.fit_ols(x, y)
+
+    ll.bootstrap(np.arange(10), np.sin(range(10)), watched, B=20, block=4)
+    steps = np.diff(drawn[1:]) % 10
+    assert (np.delete(steps, [3, 7], axis=1) == 1).all() and (steps[:, [3, 7]] != 1).any()
+
+
+def test_blocks_find_the_error_of_a_trend_in_correlated_noise():
+    x, rng = np.linspace(-1, 1, 600), np.random.default_rng(0)
+    C = 0.6 ** np.abs(np.subtract.outer(range(600), range(600)))
+    true_error = np.sqrt(x @ C @ x) / (x @ x)
+    series = rng.normal(size=(6, 600)) @ np.linalg.cholesky(C).T
+    for block, share in (1, 0.5), (24, 1):
+        errors = [ll.bootstrap(x, y, B=40, block=block).standard_errors() for y in series]
+        assert np.mean(errors) / true_error == pytest.approx(share, rel=0.2)
+
+
+@pytest.mark.parametrize("block", [0, 2.5, 6])
+def test_a_block_that_cannot_be_resampled_is_refused(block):
+    with pytest.raises(ValueError, match="block"):
+        ll.bootstrap(range(10), range(10), block=block)

@@ -1,10 +1,18 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, Ridge
-from sklearn.model_selection import KFold, LeaveOneOut, TimeSeriesSplit, cross_val_score
+from sklearn.model_selection import (
+    KFold,
+    LeaveOneOut,
+    RepeatedKFold,
+    ShuffleSplit,
+    TimeSeriesSplit,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -166,3 +174,50 @@ def test_a_single_split_has_no_standard_error(cv):
     result = cv(*random_design(0), folds=[(range(20), range(20, 30))])
     assert np.isnan(result.mse_se).all() and result.one_se_lam == result.best_lam
     assert "one split" in repr(result)
+
+
+def shuffled_table(labels=range(30)):
+    X, y = random_design(0, 30, 1)
+    table = pd.DataFrame({"x": X[:, 0], "y": y, "group": np.arange(30) // 10}, labels)
+    return table.sample(frac=1, random_state=0)
+
+
+@pytest.mark.parametrize("labels", [range(30), range(5, 65, 2), [f"r{i}" for i in range(30)]])
+def test_every_clear_way_to_give_folds_gives_the_same(labels):
+    table = shuffled_table(labels)
+    masks = [(table.group != g, table.group == g) for g in range(3)]
+    numbers = [tuple(map(np.flatnonzero, pair)) for pair in masks]
+    expected = ll.ridge_cv(table.x.to_numpy(), table.y.to_numpy(), [1], folds=numbers).fold_mse
+    indexes = [(table.index[train], table.index[test]) for train, test in masks]
+    for folds in masks, numbers, indexes, np.array(masks).tolist():
+        for X in table[["x"]], table.x.to_numpy():
+            assert_allclose(ll.ridge_cv(X, table.y, [1], folds=folds).fold_mse, expected)
+
+
+@pytest.mark.parametrize(
+    ("write", "message"),
+    [
+        (lambda mask: mask.index[mask].tolist(), "positions or a shuffled table's labels"),
+        (lambda mask: mask.index[mask] + 30, "must name one row"),
+        (lambda mask: mask.sort_index(), "labelled differently"),
+        (lambda mask: mask.astype(int), r"astype\(bool\)"),
+        (lambda mask: mask.to_numpy(float), "row numbers"),
+        (lambda mask: mask.to_numpy()[1:], "masks with 30"),
+        (lambda mask: mask | (mask.index == 0), "both train and test"),
+        (lambda mask: [-1] if mask.sum() == 10 else range(30), "row 29 in both train and test"),
+    ],
+)
+def test_folds_that_could_mean_other_rows_are_refused(write, message):
+    table = shuffled_table()
+    folds = [(write(table.group != 0), write(table.group == 0))]
+    with pytest.raises(ValueError, match=message):
+        ll.ridge_cv(table[["x"]], table.y, [1], folds=folds)
+
+
+def test_repeats_add_no_data():
+    X, y = random_design(0, 40, 2)
+    for splitter in RepeatedKFold(n_repeats=20), ShuffleSplit(100, test_size=0.2):
+        splitter.random_state = 0
+        result = ll.ridge_cv(X, y, [1], folds=splitter)
+        assert_allclose(result.mse_se, result.fold_mse.std(ddof=1) / np.sqrt(5))
+    assert np.isnan(ll.ridge_cv(X, y, [1], folds=[(range(30), range(30, 40))] * 9).mse_se)

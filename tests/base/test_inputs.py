@@ -349,3 +349,26 @@ def test_a_missing_date_is_no_class():
 def test_a_short_tuple_of_coordinate_lists_is_refused():
     with pytest.raises(ValueError, match="column_stack"):
         ll.polynomial_features(([1, 2, 3, 4], [5, 6, 7, 8]), 2)
+
+
+CODES = [1, 1, 2, 2, 3, 3]
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        pd.Categorical(CODES),
+        pd.Categorical(CODES, ordered=True),
+        pd.CategoricalIndex(CODES),
+        pd.Series(CODES, dtype="category"),
+        pd.DataFrame({"a": range(6), "b": pd.Categorical(CODES)}),
+        {"b": pd.cut(CODES, 3, labels=[1.0, 2.0, 3.0])},
+        pl.Series(map(str, CODES), dtype=pl.Categorical),
+        pl.DataFrame({"b": pl.Series(map(str, CODES), dtype=pl.Enum(["1", "2", "3"]))}),
+    ],
+)
+def test_a_category_is_not_read_as_a_number(X):
+    fit = ll.fit_ols(np.eye(6)[:, : 2 if np.shape(X) == (6, 2) else 1], range(6))
+    for use in fit.predict, lambda X: ll.fit_ols(X, CODES), lambda X: ll.polynomial_features(X, 2):
+        with pytest.raises(TypeError, match=r"categories.*get_dummies.*astype\(float\)"):
+            use(X)

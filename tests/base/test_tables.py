@@ -1,5 +1,6 @@
 import dataclasses
 import io
+import pickle
 from contextlib import redirect_stdout
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ import pytest
 
 import lecturelib as ll
 from lecturelib.base.tables import Table
+from tests.oracles import random_design
 
 
 def test_numbers_are_rounded_and_aligned():
@@ -66,3 +68,38 @@ def test_a_frame_holds_every_row_unrounded():
         assert list(frame) == table.header
         np.testing.assert_equal(list(frame.itertuples(index=False, name=None)), table.rows)
     assert ll.fit_ols([0, 3], [0, 1]).to_frame().loc["x1", "coefficient"] == 1 / 3
+
+
+def test_no_array_of_a_result_can_be_written_to():
+    curve = ll.fit_curve(lambda x, a: a * x, [1, 2], [1, 3], [1], 1)
+    results = every_result()
+    for result in *results, *pickle.loads(pickle.dumps(results)), curve, results[5].fit_at(0):
+        arrays = [value for value in vars(result).values() if isinstance(value, np.ndarray)]
+        assert arrays and not any(array.flags.writeable for array in arrays)
+    assert not results[0].sigma.flags.writeable
+
+
+@pytest.mark.parametrize("n", [30, 12_000])
+def test_a_result_does_not_follow_the_callers_arrays(n):
+    X, y = random_design(0, n, 2)
+    sigma, lams, start = np.ones(n), np.array([1.0, 2]), np.array([1.0])
+    fits = [
+        ll.fit_ols(X, y, fit_intercept=False),
+        ll.fit_ols(X, y, sigma),
+        ll.fit_curve(lambda x, a: a * x[:, 0], X, y, start, sigma),
+    ]
+    others = ll.ridge_path(X, y, lams), ll.lasso_cv(X, y, lams)
+
+    def shown():
+        return repr([(fit.summary(), fit.cook_distances, fit.r2) for fit in fits]), repr(others)
+
+    before = shown()
+    for array in X, y, sigma, lams, start:
+        array[0] = 99
+    assert shown() == before
+
+
+def test_a_p_value_that_underflows_is_not_shown_as_zero():
+    summary = ll.fit_ols([0, 1, 2], [0, 1000, 1000], sigma=1).summary()
+    assert repr(summary).count("< 1e-300") == 3 and "&lt; 1e-300" in summary._repr_html_()
+    assert summary.to_frame()["p-value"].tolist() == [0, 0]

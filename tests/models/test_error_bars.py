@@ -213,3 +213,134 @@ def test_logistic_summary_with_an_ill_conditioned_hessian():
     fit, A = ll.fit_logistic(x, y), sm.add_constant(x)
     hessian = A.T * fit.predict_proba(x).prod(axis=1) @ A
     assert_allclose(fit.summary().standard_errors ** 2, np.linalg.inv(hessian).diagonal())
+
+
+@intercepts
+@pytest.mark.parametrize(("top", "degree"), [(1e3, 6), (1e6, 10)])
+def test_relative_error_bars_over_many_decades(top, degree, intercept):
+    X = ll.polynomial_features(np.geomspace(1, top, 25), degree)
+    sigma = 0.01 * (1 + X.sum(axis=1))
+    y = sigma * (100 + np.random.default_rng(0).normal(size=25))
+    theta, covariance = exact_weighted(X, y, sigma, intercept)
+    fit = ll.fit_ols(X, y, sigma, fit_intercept=intercept)
+    assert_allclose(fit.summary().estimates, theta, rtol=1e-12)
+    assert_allclose(fit.covariance, covariance, rtol=1e-6)
+    for columns, noise in (X, np.diag(sigma**2)), (np.c_[X, 3 * X[:, 0]], sigma):
+        assert ll.fit_ols(columns, y, noise, fit_intercept=intercept).chi2 == pytest.approx(
+            fit.chi2
+        )
+
+
+def test_rows_that_hold_the_fit_do_not_hide_columns():
+    X, y = random_design(0, 20, 4)
+    held = np.arange(20) < 2
+    sigma = np.where(held, 1e-16, 1)
+    assert_allclose(ll.fit_ols(X, y, sigma).coef, exact_weighted(X, y, sigma)[0][1:], rtol=1e-9)
+    with pytest.raises(ValueError, match="1e-10 of the usual sigma is enough"):
+        ll.fit_ols(X, y, np.where(held, 1e-30, 1))
+
+
+@settings(max_examples=60)
+@given(seeds, st.booleans())
+def test_a_term_has_an_error_bar_just_if_no_others_can_stand_in_for_it(seed, intercept):
+    X, y = dependent_design(seed)
+    rng = np.random.default_rng(seed)
+    A = np.c_[np.ones((len(y), int(intercept))), X - intercept * X * (np.ptp(X, axis=0) == 0)]
+    ranks = [np.linalg.matrix_rank(A * (np.arange(len(A.T)) != j)) for j in range(len(A.T))]
+    units, sigma = 10 ** rng.uniform(-6, 6, len(X.T)), rng.uniform(0.1, 10, len(y))
+    errors = ll.fit_ols(X * units, y, sigma, fit_intercept=intercept).summary().standard_errors
+    assert (np.isnan(errors) == (ranks == np.linalg.matrix_rank(A))).all()
+
+
+@pytest.mark.parametrize("fit", [ll.fit_ols, ll.fit_logistic])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_the_other_terms_keep_their_error_bars(fit, dtype):
+    X, y = random_design(0, 80, 3)
+    X, y = X.astype(dtype), y + np.random.default_rng(1).logistic(size=80) > y.mean()
+    summary = fit(np.c_[X, X[:, 0] + X[:, 1]], y).summary()
+    assert np.isnan(summary.p_values).tolist() == [False, True, True, False, True]
+    assert_allclose(summary.p_values[[0, 3]], fit(X, y).summary().p_values[[0, 3]], rtol=1e-4)
+    assert "do not determine" in summary.notes[0]
+
+
+@both_routes
+@intercepts
+@pytest.mark.parametrize("weighted", [False, True])
+def test_r2_influence_and_robust_errors_against_statsmodels(n, intercept, weighted):
+    X, y = random_design(0, n, 3)
+    sigma = np.random.default_rng(0).uniform(0.6, 2, n) if weighted else np.ones(n)
+    fit = ll.fit_ols(X, y, sigma if weighted else None, fit_intercept=intercept)
+    peer = sm.WLS(y, design(X, intercept), sigma**-2).fit()
+    assert fit.r2 == pytest.approx(peer.rsquared)
+    assert ("about zero" in fit.summary().title) != intercept
+    assert (f"F = {peer.fvalue:.4g}" in fit.summary().title) != weighted
+    whitened = sm.OLS(y / sigma, design(X, intercept) / sigma[:, None]).fit(
+        cov_type="HC3", use_t=True
+    )
+    assert_same_summary(fit.summary(robust=True), whitened)
+    influence = whitened.get_influence()
+    assert_allclose(fit.leverage, influence.hat_matrix_diag)
+    scale = peer.scale if weighted else 1  # statsmodels never takes sigma at its word
+    assert_allclose(fit.cook_distances, influence.cooks_distance[0] * scale, rtol=1e-6)
+
+
+def test_a_category_of_one_row_has_no_robust_error_and_no_cooks_distance():
+    X, y = random_design(0, 20, 2)
+    fit = ll.fit_ols(np.c_[X, np.arange(20) == 0], y)
+    errors = fit.summary(robust=True).standard_errors
+    assert_allclose(errors[:3], ll.fit_ols(X[1:], y[1:]).summary(robust=True).standard_errors)
+    assert fit.leverage[0] == 1 and np.isnan([errors[3], fit.cook_distances[0]]).all()
+
+
+def remembering(n):
+    return 0.6 ** np.abs(np.subtract.outer(range(n), range(n)))
+
+
+@intercepts
+def test_a_covariance_matrix_against_statsmodels(intercept):
+    X, y = random_design(0, 30, 3)
+    sizes = np.linspace(1, 3, 30)
+    C = remembering(30) * np.outer(sizes, sizes)
+    fit = ll.fit_ols(X, y, sigma=C, fit_intercept=intercept)
+    peer = sm.GLS(y, design(X, intercept), C).fit(cov_type="fixed scale")
+    assert_same_summary(fit.summary(), peer)
+    assert_allclose([fit.chi2, fit.r2, *fit.residuals], [peer.ssr, peer.rsquared, *peer.resid])
+    curve = peer.get_prediction(design(X[:3], intercept), weights=1)
+    assert_allclose(np.transpose(fit.interval(X[:3])), curve.conf_int())
+    for refused in lambda: fit.summary(robust=True), lambda: ll.bootstrap(X, y, sigma=C):
+        with pytest.raises(ValueError, match="covariance matrix"):
+            refused()
+
+
+@pytest.mark.parametrize(
+    "C",
+    [np.full((3, 3), 0.1), -np.eye(3), np.tri(3), 2 - np.eye(3), np.outer([1, 2, 7], [1, 2, 7])],
+)
+def test_a_matrix_that_is_no_covariance_is_refused(C):
+    with pytest.raises(ValueError, match="symmetric and positive definite"):
+        ll.fit_ols([0, 1, 2], [1, 3, 4], sigma=C)
+
+
+@pytest.mark.parametrize("mend", ["robust", "matrix"])
+def test_each_mend_restores_the_coverage(mend):
+    x, rng = np.linspace(-1, 1, 60), np.random.default_rng(0)
+    C = np.diag(x**8) if mend == "robust" else remembering(60)
+    covered = []
+    for y in rng.normal(size=(200, 60)) @ np.linalg.cholesky(C).T:
+        plain = ll.fit_ols(x, y)
+        mended = plain.summary(robust=True) if mend == "robust" else ll.fit_ols(x, y, C).summary()
+        covered.append([plain.summary().p_values[1] > 0.05, mended.p_values[1] > 0.05])
+    before, after = np.mean(covered, axis=0)
+    assert before < 0.85 and 0.91 < after < 0.99
+
+
+@pytest.mark.parametrize(("sigma", "bare"), [(0.4, 0.4), (0.4, 0.5), (0.9, 0.9), (0.4, [0.4])])
+def test_an_error_bar_is_not_taken_for_a_level(sigma, bare):
+    x, y = np.arange(6), [1, 3, 4, 8, 9, 11]
+    for fit in ll.fit_ols(x, y, sigma), ll.fit_curve(lambda x, a: a * x, x, y, [1], sigma):
+        for interval in fit.interval, fit.prediction_interval:
+            with pytest.raises(ValueError, match="ambiguous.*level=.*sigma="):
+                interval([5], bare)
+            assert interval([5], 0.95) == interval([5], level=0.95) != interval([5], level=0.4)
+    with pytest.raises(ValueError, match="ambiguous"):
+        ll.fit_ols(x, y).prediction_interval([5], 0.4)
