@@ -18,7 +18,7 @@ def audit(explorer):
         # Fails on unseeded noise, or on data that a later cell has changed in place.
         again = explorer.picture(explorer.start)
         assert again == explorer.still, f"{explorer.name} does not return to its first picture"
-        own = explorer.frame(position, in_full=True).picture
+        own = explorer.frames.paint(position, in_full=True).picture
         assert own == picture, f"{where} is not matplotlib's picture"
 
 

@@ -17,8 +17,8 @@ expect.set_options(timeout=PATIENCE)
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
 NAME = "sliders.ipynb"
 NOTE_FRAMES = """
-drawn, frame = set(), {0}.frame
-{0}.frame = lambda at, *more, **options: drawn.add(at[0]) or frame(at, *more, **options)
+drawn, frame = set(), {0}.frames.paint
+{0}.frames.paint = lambda at, *more, **options: drawn.add(at[0]) or frame(at, *more, **options)
 """
 
 
@@ -114,7 +114,7 @@ def test_frames_are_fetched_ahead_and_play_while_a_cell_runs(lab):
     lab.page.evaluate(f"{KERNEL}.interrupt()")
     expect_frame(figure, "^10-0-1")
     expect(figure.get_by_role("status")).to_be_empty()
-    assert in_kernel(lab, "del waves.frame") == "ok"
+    assert in_kernel(lab, "del waves.frames.paint") == "ok"
 
 
 def test_a_frame_fetched_ahead_is_ready_for_the_next_screen_frame(lab):
@@ -135,10 +135,10 @@ def test_a_frame_fetched_ahead_is_ready_for_the_next_screen_frame(lab):
     for steps in range(1, 8):
         slide_to(figure, 2 + steps)
         lab.page.wait_for_function(f"ready.length >= {steps}")
-    assert in_kernel(lab, "assert points.trusted") == "ok"
+    assert in_kernel(lab, "assert points.frames.trusted") == "ok"
     assert lab.page.evaluate("watcher.disconnect(), ready") == [True] * 7
     slide_to(figure, 2)
-    assert in_kernel(lab, "del points.frame") == "ok"
+    assert in_kernel(lab, "del points.frames.paint") == "ok"
 
 
 def test_no_frame_is_drawn_beside_a_cell_that_makes_figures(lab):
@@ -156,7 +156,7 @@ plt.close("all")
     lab.page.evaluate(f"code => void {KERNEL}.requestExecute({{code}})", cell)
     figure.hover()
     wait_until(lab, "drawn")
-    assert in_kernel(lab, "del points.frame; assert (made, beside) == (10, 0)") == "ok"
+    assert in_kernel(lab, "del points.frames.paint; assert (made, beside) == (10, 0)") == "ok"
 
 
 def test_the_frames_that_a_figure_keeps_are_capped(server):
@@ -231,11 +231,11 @@ def test_a_slow_frame_is_waited_for_and_leaves_the_status_bar_alone(lab):
     figure, gate = figure_of(lab, 1), lab.folder / "gate"
     slow = f"""
 import os, time
-def held_up(*request, frame=points.frame, **options):
+def held_up(*request, frame=points.frames.paint, **options):
     while not os.path.exists({str(gate)!r}):
         time.sleep(0.05)
     return frame(*request, **options)
-points.frame = held_up
+points.frames.paint = held_up
 """
     assert in_kernel(lab, slow) == "ok"
     for place in (0.01, 0.01), (0.99, 0.99):  # both points move, and no such frame is fetched ahead
@@ -247,7 +247,7 @@ points.frame = held_up
     finally:
         gate.touch()
     expect(figure.get_by_role("status")).to_be_empty()
-    assert in_kernel(lab, "del points.frame") == "ok"
+    assert in_kernel(lab, "del points.frames.paint") == "ok"
 
 
 def test_a_screen_reader_is_told_what_the_frame_at_rest_says(lab):
@@ -264,18 +264,19 @@ def test_a_broken_short_cut_is_found_at_rest_and_its_frames_are_dropped(server):
     # The first frame stays sound, so that wrong ones are fetched ahead before any is found out.
     breaking = """
 from lecturelib.classroom.sliders.widget import _address
-paint = waves._frames.paint
-def upside_down(at, ratio, in_full):
-    picture, words = paint(at, ratio, in_full)
-    return picture.rotate(180 * (waves.trusted and not in_full and at[0] > 4)), words
-waves._frames.paint = upside_down
+paint = waves.frames.paint
+def upside_down(at, ratio=1, in_full=False):
+    own = paint(at, ratio, in_full)
+    wrong = waves.frames.trusted and not in_full and at[0] > 4
+    return own._replace(picture=own.picture.rotate(180)) if wrong else own
+waves.frames.paint = upside_down
 """
     assert in_kernel(server, breaking + NOTE_FRAMES.format("waves")) == "ok"
     figure = figure_of(server, 0)
     figure.locator(".noUi-handle").focus()
-    wait_until(server, "10 in drawn and waves.trusted")
+    wait_until(server, "10 in drawn and waves.frames.trusted")
     slide_to(figure, 5)
-    wait_until(server, "not waves.trusted")
+    wait_until(server, "not waves.frames.trusted")
     slide_to(figure, 6)
     expect_frame(figure, "^6-")
     shown = figure.locator("img").get_attribute("src")
@@ -357,6 +358,6 @@ def test_a_stopped_server_says_what_to_do(lab):  # last, since it leaves no serv
     )
     os.kill(lab.server["pid"], signal.SIGTERM)
     lab.page.wait_for_function(f"{KERNEL}?.connectionStatus !== 'connected'")
-    slide_to(figure, 4)
+    slide_to(figure, 7)
     expect(figure.get_by_role("status")).to_contain_text("start Jupyter again")
     expect(figure.locator("img")).to_have_css("opacity", "0.35")

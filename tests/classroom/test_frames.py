@@ -294,7 +294,8 @@ def staged(kind, layout="none"):
 
 
 def frames_of(figure, draw, *shape):
-    return Frames(figure, lambda position: draw(*position), shape)
+    values = {f"k{number}": range(count) for number, count in enumerate(shape)}
+    return Frames(figure, lambda **setting: draw(*setting.values()), values)
 
 
 def picture(frames, k, ratio=1):

@@ -118,15 +118,14 @@ def test_a_function_that_wanted_a_dicts_values_is_told_how_to_get_them():
 
 @pytest.mark.parametrize("seconds", [0, 1])
 def test_a_figure_that_is_slow_to_paint_is_not_drawn_ahead(seconds, monkeypatch):
-    clock = [0]
-    monkeypatch.setattr(time, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(time, "perf_counter", lambda: 0)
 
     def slow_filter(image, dpi):
-        clock[0] += seconds
+        time.perf_counter = partial(float, time.perf_counter() + seconds)
         return image, 0, 0
 
     explorer = slider(lambda ax, k: ax.plot([0, k], agg_filter=slow_filter), k=range(2))
-    assert explorer.quick == (not seconds)
+    assert explorer.frames.quick == (not seconds)
 
 
 def test_the_audit_catches_dead_and_failing_sliders():

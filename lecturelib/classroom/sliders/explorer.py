@@ -2,11 +2,8 @@
 
 import html
 import inspect
-import time
 import warnings
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from IPython.core.getipython import get_ipython
@@ -15,15 +12,11 @@ from PIL import Image
 
 from lecturelib.classroom.errors import code_of
 from lecturelib.classroom.sliders.controls import NO_DEFAULT, parameter
-from lecturelib.classroom.sliders.frames import Frames, Position
+from lecturelib.classroom.sliders.frames import Frame, Frames
 from lecturelib.classroom.sliders.points import Point
 from lecturelib.classroom.sliders.refusals import SliderError
-from lecturelib.classroom.sliders.variables import Variables
 from lecturelib.classroom.sliders.widget import Panel, asset
 from lecturelib.classroom.stills import show_still
-
-# A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
-QUICK_SECONDS = 0.25
 
 live: dict[int, "Explorer"] = {}
 """The sliders on show, in the order they were made."""
@@ -38,11 +31,8 @@ def explore(
     starts at the function's default. `drag(ax, "x", "y")` lets the reader drag two sliders' point.
 
     The function is called for every frame, on the figure as it is now, and may add artists or
-    change them. Its docstring is the text alternative. It keeps the notebook variables it was made
-    with, so later cells are free to reuse names such as `ax` and `X`.
-
-        fig, ax = plt.subplots()
-        ax.plot(x, y, ".")
+    change them. Its docstring is the text alternative. It keeps the notebook's variables as they
+    are now, whatever later cells do to them.
 
         @explore(fig, lam=np.logspace(-8, 2, 41))
         def fitted_curve(lam=1e-3):
@@ -65,15 +55,6 @@ def explore(
         return explorer
 
     return show
-
-
-@dataclass(frozen=True)
-class Frame:
-    """A picture, what the function wrote on it, and its whole text alternative."""
-
-    picture: Image.Image
-    words: str
-    alt: str
 
 
 class Explorer:
@@ -100,65 +81,20 @@ class Explorer:
         for point in points:
             point.check(figure, self.parameters)
 
-        self._function_seconds = 0.0
-        self._frame_seconds: deque[float] = deque(maxlen=3)
-        notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
-        self._function = draw
-        self._values = [p.values for p in self.parameters]
-        self._variables = Variables(notebook, figure, draw, self._values)
-        self._frames = Frames(figure, self._call, self.shape)
-        self._variables.detach()
-        self._function = self._variables.copy_of(draw)  # a partial or a method holds data too
-        self._values = self._variables.copy_of(self._values)
-        if not all(self._frames.limits.hold_still(point.ax) for point in points):
-            raise SliderError(
-                "drag needs axes whose scales and limits are the same in every frame. Set them "
-                "above @explore, and again after any ax.clear()."
-            )
+        self.frames = Frames(figure, draw, {p.name: p.values for p in self.parameters})
         self.first = self._first_frame()
         self.still = self.first.picture
-        self.points = []
-        if points:
-            with self._variables.as_they_were(), self._frames.arranged(self.start):
-                for point in points:
-                    point.ax.apply_aspect()
-                    self.points.append(point.places(figure, self.parameters))
+        self.points = [point.places(self.frames, self.parameters) for point in points]
         self._panel = Panel(self)
         self.controls, self.widget = self._panel.controls, self._panel.box
 
-    @property
-    def quick(self) -> bool:
-        """Whether frames may be drawn ahead. Painting is slow at first, so its best time counts."""
-        return max(self._function_seconds, min(self._frame_seconds)) < QUICK_SECONDS
-
-    @property
-    def trusted(self) -> bool:
-        """Whether frames are painted by short cuts. Once one has failed, they never are again."""
-        return self._frames.trusted
-
-    def frame(self, position: Sequence[int], ratio: float = 1, in_full: bool = False) -> Frame:
-        """Draw the frame with each control at the given index, at `ratio` times the pixels.
-
-        `in_full` has matplotlib draw all of it, with nothing kept from earlier frames.
-        """
-        with self._variables.as_they_were():
-            began = time.perf_counter()
-            picture, words = self._frames.paint(tuple(position), ratio, in_full)
-            self._frame_seconds.append(time.perf_counter() - began)
-        alt = f"{self.description} The figure reads: {words}" if words else self.description
-        return Frame(picture, words, alt)
-
     def picture(self, position: Sequence[int], ratio: float = 1) -> Image.Image:
-        """Return the picture of a `frame`."""
-        return self.frame(position, ratio).picture
+        """Draw the frame with each control at the given index, at `ratio` times the pixels."""
+        return self.frames.paint(position, ratio).picture
 
-    def check(
-        self, position: Sequence[int], agrees: Callable[[Image.Image], bool], ratio: float = 1
-    ) -> Frame:
-        """Return matplotlib's own frame. Unless a quick one `agrees`, give up the short cuts."""
-        frame = self.frame(position, ratio, in_full=True)
-        self._frames.trusted &= agrees(frame.picture)
-        return frame
+    def alt(self, frame: Frame) -> str:
+        """Return a frame's text alternative: the description, and what the frame writes."""
+        return self.description + (f" The figure reads: {frame.words}" if frame.words else "")
 
     def caption(self, position: Sequence[int]) -> str:
         """Say which values a frame shows."""
@@ -178,7 +114,7 @@ class Explorer:
             raise SliderError(f"{self.name} has no control {unknown[0]}, only {', '.join(starts)}.")
         chosen = {p.name: p.index_of(values[p.name]) for p in self.parameters if p.name in values}
         position = list((starts | chosen).values())
-        self._show_still(self.frame(position, in_full=True), position, "<div>", "</div>")
+        self._show_still(self.frames.paint(position, in_full=True), position, "<div>", "</div>")
 
     def close(self) -> None:
         """Release the widgets, and with them the frames that the browser holds."""
@@ -187,13 +123,8 @@ class Explorer:
     def _show_still(self, frame: Frame, position: Sequence[int], start: str, end: str) -> None:
         caption = self.caption(position)
         around = start, f"<div>Shown at {html.escape(caption)}.</div>{end}"
-        show_still(frame.picture, frame.alt, f"<Figure at {caption}: {self.description}>", around)
-
-    def _call(self, position: Position) -> None:
-        controls = zip(self.parameters, self._values, position, strict=True)
-        began = time.perf_counter()
-        self._function(**{p.name: values[index] for p, values, index in controls})
-        self._function_seconds = time.perf_counter() - began
+        text = f"<Figure at {caption}: {self.description}>"
+        show_still(frame.picture, self.alt(frame), text, around)
 
     def _first_frame(self) -> Frame:
         """Draw the first frame quickly and in full, which tests the short cuts and the function."""
@@ -203,7 +134,7 @@ class Explorer:
             for advice in filter(None, (p.advice for p in self.parameters)):
                 error.add_note(advice)
             raise
-        first = self.check(self.start, lambda own: own == quick)
+        first = self.frames.check(self.start, lambda own: own == quick)
         if first.picture != quick and first.picture != self.picture(self.start):
             warnings.warn(
                 f"{self.name} draws two different pictures for the same values. Draw random "

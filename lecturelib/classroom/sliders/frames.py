@@ -2,9 +2,12 @@
 
 import itertools
 import math
+import time
 import warnings
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -18,28 +21,40 @@ from lecturelib.classroom.sliders.limits import Limits
 from lecturelib.classroom.sliders.painter import Painter
 from lecturelib.classroom.sliders.refusals import SliderError, watching
 from lecturelib.classroom.sliders.snapshot import Snapshot, all_axes, parts
+from lecturelib.classroom.sliders.variables import Variables
 from lecturelib.classroom.sliders.wording import read_aloud, written_on
 
-Position = tuple[int, ...]
+Position = Sequence[int]  # an index into each argument's values
 MAX_CORNERS = 16
 MAX_SURVEYED = 32  # further frames to look at, when the data's range turns out to move
+# A cell that is run while a frame is drawn waits for it, so slower ones are not drawn ahead.
+QUICK_SECONDS = 0.25
+
+
+class Frame(NamedTuple):
+    """A picture, and what the function wrote on it."""
+
+    picture: Image.Image
+    words: str
 
 
 class Frames:
-    """The pictures of `figure` after `draw(position)`, for positions within `shape`.
+    """The pictures of `figure` after `draw`, with one of the `values` for each of its arguments.
 
     Every frame starts from the figure as it was given, and is undone once it is painted.
     """
 
     def __init__(
-        self, figure: Figure, draw: Callable[[Position], object], shape: Sequence[int]
+        self, figure: Figure, draw: Callable[..., object], values: Mapping[str, Sequence[Any]]
     ) -> None:
         plt.close(figure)  # or the notebook would show it a second time
         figure.stale_callback = None  # or interactive mode would draw it on every change
-        self._figure, self._draw = figure, draw
+        self.figure = figure
+        self._variables = Variables(figure, draw, values)
         self._painter = Painter(figure)
         self._layout = Layout(figure)
         self.limits = Limits(all_axes(figure))
+        self._seconds: deque[float] = deque(maxlen=3)
         self._standing_words = written_on(figure)
         # Whether the painter's short cuts may be used. 3D axes paint as they sort, so have none.
         self.trusted = all(ax.name != "3d" for ax in all_axes(figure))
@@ -47,33 +62,42 @@ class Frames:
             if isinstance(part, Axis):  # made once here, or else in every frame that needs them
                 part.get_major_ticks(), part.get_minor_ticks()
         self._snapshot = Snapshot(figure)
-        if (typical := self._survey(shape)) is not None:
+        if (typical := self._survey([*map(len, values.values())])) is not None:
             with self._drawn(typical):
                 lay_out = self._layout.measure(self._settle())
             lay_out()
             figure.stale = False
+        self._variables.detach()
 
-    def paint(
-        self, position: Position, ratio: float = 1, in_full: bool = False
-    ) -> tuple[Image.Image, str]:
-        """Return a frame, with `ratio` pixels to each of the figure's own, and what it writes."""
-        by_short_cuts = self.trusted and not in_full
+    @property
+    def quick(self) -> bool:
+        """Whether frames may be drawn ahead. Painting is slow at first, so its best time counts."""
+        return min(self._seconds) < QUICK_SECONDS
+
+    def paint(self, position: Position, ratio: float = 1, in_full: bool = False) -> Frame:
+        """Return a frame, at `ratio` times the pixels. `in_full` has matplotlib draw all of it."""
         with self.arranged(position, ratio) as unchanged:
-            words = read_aloud(w for w in written_on(self._figure) if w not in self._standing_words)
-            if not by_short_cuts:
-                return self._painter.in_full(), words
-            try:
-                return self._painter.quickly(unchanged), words
-            except Exception:
-                pass  # if the fault is the frame's own, the full redraw raises it again
+            words = read_aloud(w for w in written_on(self.figure) if w not in self._standing_words)
+            if in_full or not self.trusted:
+                return Frame(self._painter.in_full(), words)
+            with suppress(Exception):  # if the fault is the frame's own, a full redraw raises it
+                return Frame(self._painter.quickly(unchanged), words)
         frame = self.paint(position, ratio, in_full=True)
         self.trusted = False
+        return frame
+
+    def check(
+        self, position: Position, agrees: Callable[[Image.Image], bool], ratio: float = 1
+    ) -> Frame:
+        """Return matplotlib's own frame. Unless a quick one `agrees`, give up the short cuts."""
+        frame = self.paint(position, ratio, in_full=True)
+        self.trusted &= agrees(frame.picture)
         return frame
 
     @contextmanager
     def arranged(self, position: Position, ratio: float = 1) -> Iterator[set[Artist]]:
         """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
-        figure = self._figure
+        figure, began = self.figure, time.perf_counter()
         if figure.stale:  # a later cell has drawn on it
             self._snapshot = Snapshot(figure)
             self._painter = Painter(figure)
@@ -84,20 +108,22 @@ class Frames:
             if ratio != 1 and not figure.images:  # figimage counts in pixels, and would shrink
                 figure.set_dpi(figure.dpi * ratio)
             yield unchanged
+        self._seconds.append(time.perf_counter() - began)
 
     @contextmanager
     def _drawn(self, position: Position) -> Iterator[None]:
-        try:
-            with watching(self._figure, self._snapshot.parts), self.limits.following_if_read():
-                self._draw(position)
-            yield
-        finally:
-            self._snapshot.put_back()
+        with self._variables.as_they_were():
+            try:
+                with watching(self.figure, self._snapshot.parts), self.limits.following_if_read():
+                    self._variables.call(position)
+                yield
+            finally:
+                self._snapshot.put_back()
 
     def _settle(self) -> set[Artist]:
         """Set the limits of the frame that is on the figure. Return the parts it left alone."""
         self.limits.hold(self._snapshot.parts)
-        for ax in all_axes(self._figure):
+        for ax in all_axes(self.figure):
             ax.get_xlim()  # settles any autoscaling that is due
             ax.xaxis.stale = ax.yaxis.stale = False  # new limits alone do not change an axis
         return self._snapshot.unchanged()
@@ -128,7 +154,7 @@ class Frames:
         return max(kinds.values(), key=len)[0] if kinds else None
 
 
-def _spread(shape: Sequence[int]) -> Iterator[Position]:
+def _spread(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
     """Yield an even grid of about MAX_SURVEYED positions at most."""
     sizes = list(shape)
     while math.prod(sizes) > MAX_SURVEYED:

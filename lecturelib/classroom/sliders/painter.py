@@ -2,7 +2,7 @@
 
 matplotlib decides the order. A part that has not changed is played back from a recording of its
 calls to the renderer, and where it lands on the same pixels as before, the result is copied.
-These short cuts rest on matplotlib's habits, so `Explorer.check` holds them to a full redraw.
+These short cuts rest on matplotlib's habits, so `Frames.check` holds them to a full redraw.
 """
 
 from collections.abc import Callable, Hashable, Sequence

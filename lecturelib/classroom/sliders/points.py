@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lecturelib.classroom.sliders.controls import Parameter
+from lecturelib.classroom.sliders.frames import Frames
 from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.snapshot import all_axes
 
@@ -33,19 +34,26 @@ class Point:
                 f"{self.y!r}. This figure has: {', '.join(sliders) or 'none'}."
             )
 
-    def places(self, figure: Figure, parameters: Sequence[Parameter]) -> dict[str, Any]:
+    def places(self, frames: Frames, parameters: Sequence[Parameter]) -> dict[str, Any]:
         """Say where the axes and each slider's values lie, in fractions from the top left."""
+        if not frames.limits.hold_still(self.ax):
+            raise SliderError(
+                "drag needs axes whose scales and limits are the same in every frame. Set them "
+                "above @explore, and again after any ax.clear()."
+            )
+        with frames.arranged([parameter.start for parameter in parameters]):
+            self.ax.apply_aspect()
+            to_picture: Any = (self.ax.transData - frames.figure.transFigure).frozen()
+            corners = self.ax.viewLim.get_points().copy()
+            box = self.ax.bbox.transformed(frames.figure.transFigure.inverted())
         names = [parameter.name for parameter in parameters]
         controls = [names.index(self.x), names.index(self.y)]
-        to_picture = self.ax.transData - figure.transFigure
-        corners = self.ax.viewLim.get_points()
         places = []
         for axis, control in enumerate(controls):
             data = np.tile(corners[0], (len(parameters[control].values), 1))
             data[:, axis] = parameters[control].values
             along = np.nan_to_num(to_picture.transform(data)[:, axis]).clip(-1, 2)
             places.append((1 - along if axis else along).round(5).tolist())
-        box = self.ax.bbox.transformed(figure.transFigure.inverted())
         outline = np.round([box.x0, 1 - box.y1, box.width, box.height], 5).tolist()
         return {"controls": controls, "places": places, "box": outline}
 

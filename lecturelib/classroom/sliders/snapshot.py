@@ -45,7 +45,7 @@ def all_axes(panel: Artist) -> list[Axes]:
 
 
 class Snapshot:
-    """The state of `figure`, filed under the parts that it belongs to, or else under the figure."""
+    """The state of `figure`, filed under the part that leads to it and whether that owns it."""
 
     def __init__(self, figure: Figure) -> None:
         self.parts = set(parts(figure))
@@ -53,15 +53,15 @@ class Snapshot:
             artist.stale = False
         self._followers: dict[Artist, set[Artist]] = defaultdict(set)
         self._categories: set[Any] = set()
-        stores: dict[Artist, dict[int, Any]] = defaultdict(dict)
+        stores: dict[tuple[Artist, bool], list[Any]] = defaultdict(list)
         borders = {id(part) for part in self.parts}
         for root in (figure, *self.parts):
             for item, store, is_own in self._walk(root, borders):
-                stores[root if is_own else figure][id(store)] = store
+                stores[root, is_own].append(store)
                 # The axes' own transforms change with the limits, which are no one part's state.
                 if root is figure and isinstance(item, (*PANELS, TransformNode)):
                     borders.add(id(item))
-        self._copies = {owner: Copies(list(found.values())) for owner, found in stores.items()}
+        self._copies = {key: Copies(found) for key, found in stores.items()}
         self.note()
 
     def note(self) -> None:
@@ -71,14 +71,13 @@ class Snapshot:
 
     def unchanged(self) -> set[Artist]:
         """Return the parts that are as they were noted, and are placed by none that is not."""
-        changed = {part for part in self.parts if self._copies[part].differ()}
+        changed = {part for part in self.parts if self._copies[part, True].differ()}
         return self.parts.difference(changed, *(self._followers[part] for part in changed))
 
     def put_back(self) -> None:
         """Undo all that has been done to the figure since it was noted."""
         for copies in self._copies.values():
-            if copies.differ():
-                copies.put_back()
+            copies.put_back()
         for names in self._categories:  # an iterator numbers them, and cannot be wound back
             names._counter = itertools.count(len(names._mapping))
 

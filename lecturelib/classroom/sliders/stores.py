@@ -35,29 +35,30 @@ class Copies:
         self._containers = [store for store in stores if not isinstance(store, np.ndarray)]
         self._contents = [c.values() if isinstance(c, dict) else c for c in self._containers]
         self._copies: list[Any] = []
-        self._fingerprint: object = None
-        self._data: list[bytes] = []
+        self._noted: Any = None
 
     def note(self) -> None:
         """Copy the stores as they are now."""
-        if (now := self._read()) != (self._fingerprint, self._data):
-            self._fingerprint, self._data = now
+        if self.differ():
+            self._noted = self._read()
             # These also keep the contents alive, so that no address can pass to another object.
             self._copies = [container.copy() for container in self._containers]
 
     def differ(self) -> bool:
         """Tell whether any store has changed since it was noted."""
-        return self._read() != (self._fingerprint, self._data)
+        return bool(self._read() != self._noted)
 
     def put_back(self) -> None:
         """Give each store the contents that were noted."""
+        if not self.differ():
+            return
         for container, copy in zip(self._containers, self._copies, strict=True):
             if isinstance(container, list):
                 container[:] = copy
             else:
                 container.clear()
                 container.update(copy)
-        for array, data in zip(self._arrays, self._data, strict=True):
+        for array, data in zip(self._arrays, self._noted[1], strict=True):
             if array.tobytes() != data:
                 array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
 

@@ -1,7 +1,8 @@
 """Let a function see the notebook as it was when the function was made."""
 
 import gc
-from collections.abc import Iterator
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
 from types import CodeType, FrameType, FunctionType, ModuleType
@@ -22,28 +23,36 @@ PLAIN = {str, float, int, bool, type(None)}
 
 
 class Variables:
-    """The matplotlib settings, and what code in `figure` and the `roots` can read of `notebook`."""
+    """The `values` for `draw`, the matplotlib settings, and all else that it or `figure` reads."""
 
-    def __init__(self, notebook: dict[str, Any], figure: Figure, *roots: object) -> None:
-        self._notebook = notebook
+    def __init__(self, figure: Figure, draw: Any, values: Mapping[str, Sequence[Any]]) -> None:
+        self._draw, self._values = draw, values
+        self._notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
         self._style = {key: mpl.rcParams[key] for key in mpl.rcParams if key != "backend"}
         self._named: dict[str, Any] = {}
         self._enclosed: list[tuple[object, str, Any]] = []  # closures and default arguments
-        met: dict[int, Any] = {id(notebook): notebook}
+        met: dict[int, Any] = {id(self._notebook): self._notebook}
         self._reach([figure], met)
         self._copies = met.copy()  # by id; what the figure itself holds must stand for itself
-        self._reach([*roots, *self._named.values()], met)
+        self._reach([draw, values, *self._named.values()], met)
         self._copies |= {at: x for at, x in met.items() if isinstance(x, (*DEAD_ENDS, Artist))}
         self._lengths = [(x, len(x)) for x in met.values() if type(x) in (list, dict, set)]
+
+    def call(self, position: Sequence[int]) -> None:
+        """Call the function, with the value at the given index for each argument."""
+        arguments = zip(self._values.items(), position, strict=True)
+        self._draw(**{name: values[index] for (name, values), index in arguments})
 
     def detach(self) -> None:
         """Use copies from now on, which no later cell can change in place."""
         # What the function has filled by now, such as a cache, is its own and stays shared.
         self._copies |= {id(x): x for x, length in self._lengths if len(x) != length}
-        self._named = {name: self.copy_of(value) for name, value in self._named.items()}
-        self._enclosed = [(owner, name, self.copy_of(x)) for owner, name, x in self._enclosed]
+        self._draw = self._copy(self._draw)  # a partial or a method holds data too
+        self._values = self._copy(self._values)
+        self._named = {name: self._copy(value) for name, value in self._named.items()}
+        self._enclosed = [(owner, name, self._copy(x)) for owner, name, x in self._enclosed]
 
-    def copy_of(self, value: Any) -> Any:
+    def _copy(self, value: Any) -> Any:
         """Return the one copy of `value`, or itself if it allows none, as an open file does not."""
         with suppress(Exception):
             value = deepcopy(value, copies := self._copies.copy())
@@ -65,7 +74,6 @@ class Variables:
 
     def _reach(self, waiting: list[Any], met: dict[int, Any]) -> None:
         """Follow every reference, through partials, dicts, objects and the notebook's own code."""
-        notebook = self._notebook
         while waiting:
             item = waiting.pop()
             if type(item) in PLAIN or id(item) in met:
@@ -73,9 +81,9 @@ class Variables:
             met[id(item)] = item
             if type(item) is FunctionType:
                 waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
-                if item.__globals__ is notebook:
+                if item.__globals__ is self._notebook:
                     waiting += self._keep(item)
-            elif issubclass(type(item), type) and item.__module__ != notebook.get("__name__"):
+            elif issubclass(type(item), type) and item.__module__ != self._notebook.get("__name__"):
                 continue  # a library's class
             elif not issubclass(type(item), DEAD_ENDS):
                 waiting += gc.get_referents(item)

@@ -44,12 +44,17 @@ function describeSliders(nodes, controls) {
 
 // A control tells the kernel of every step, and the answers would hold up the picture.
 function reportAtRest(control) {
-  let timer;
+  const { save_changes: report, set_state: hear } = Object.getPrototypeOf(control);
+  let timer = null;
   control.save_changes = (...callbacks) => {
-    const report = () => Object.getPrototypeOf(control).save_changes.apply(control, callbacks);
     clearTimeout(timer);
-    timer = setTimeout(report, REST);
+    timer = setTimeout(() => {
+      timer = null;
+      report.apply(control, callbacks);
+    }, REST);
   };
+  // The answer to an earlier report would pull back a control that has moved on.
+  control.set_state = (state) => timer || hear.call(control, state);
 }
 
 async function render({ model, el }) {

@@ -13,10 +13,11 @@ from IPython.display import display
 from PIL import Image
 
 from lecturelib.classroom.errors import describe_error
+from lecturelib.classroom.sliders.frames import Frame
 from lecturelib.classroom.stills import encode
 
 if TYPE_CHECKING:
-    from lecturelib.classroom.sliders.explorer import Explorer, Frame
+    from lecturelib.classroom.sliders.explorer import Explorer
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MAX_RATIO = 2
@@ -56,9 +57,9 @@ class Panel:
             "shape": explorer.shape,
             "start": explorer.start,
             "points": explorer.points,
-            "quick": explorer.quick,
+            "quick": explorer.frames.quick,
         }
-        self.picture = Picture(figure=figure, first_frame=_for_browser(explorer.first))
+        self.picture = Picture(figure=figure, first_frame=self._for_browser(explorer.first))
         self.box = ipywidgets.VBox([self._row, self.picture])
         self.box.add_class("lecturelib-slider")
 
@@ -90,22 +91,22 @@ class Panel:
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Send a frame. A request that brings the one on show has it checked by a full redraw."""
-        explorer, position, shown = self._explorer, request["position"], request.get("shown")
+        frames, position, shown = self._explorer.frames, request["position"], request.get("shown")
         ratio = min(max(request["ratio"], 1), MAX_RATIO)
         try:
             if shown:
-                frame = explorer.check(position, lambda own: _address(own) == shown, ratio)
+                frame = frames.check(position, lambda own: _address(own) == shown, ratio)
             else:
-                frame = explorer.frame(position, ratio)
-            reply = _for_browser(frame) | {"unchecked": explorer.trusted and not shown}
+                frame = frames.paint(position, ratio)
+            sent = self._for_browser(frame) | {"unchecked": frames.trusted and not shown}
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
-            reply = {"error": f"Drawing failed. {describe_error(error, explorer.draw)}"}
-        state = {"quick": explorer.quick, "trusted": explorer.trusted}
-        self._row.send({"id": request["id"], "frame": reply, **state})
+            sent = {"error": f"Drawing failed. {describe_error(error, self._explorer.draw)}"}
+        state = {"quick": frames.quick, "trusted": frames.trusted}
+        self._row.send({"id": request["id"], "frame": sent, **state})
 
-
-def _for_browser(frame: "Frame") -> dict[str, Any]:
-    return {"url": _address(frame.picture), "words": frame.words, "alt": frame.alt}
+    def _for_browser(self, frame: Frame) -> dict[str, Any]:
+        alt = self._explorer.alt(frame)
+        return {"url": _address(frame.picture), "words": frame.words, "alt": alt}
 
 
 def _address(picture: Image.Image) -> str:
