@@ -6,39 +6,6 @@ from sklearn.datasets import load_sample_image
 
 from lecturelib.classroom import exercise, finding
 
-
-@exercise(
-    hint="The squared error at rank m is the sum of sigma[m:] ** 2. Try m = 1, 2, ... in turn.",
-    cases=[
-        (np.array([4.0, 3.0]), 0.5),
-        (np.array([8.0, 4.0, 2.0, 1.0]), 0.25),
-        (np.array([10.0, 2.0, 2.0, 2.0, 2.0]), 0.35),
-        (np.array([9.0, 3.0, 1.0, 0.0]), 0.01),
-        (np.array([20.0, 2.0, 1.0]), 0.12),
-    ],
-)
-def layers_needed(sigma, allowed):
-    m = 1
-    while np.linalg.norm(sigma[m:]) > allowed * np.linalg.norm(sigma):
-        m += 1
-    return m
-
-
-@layers_needed.mistake("This compares the squared error with `allowed`. Take the square root.")
-def _(sigma, allowed):
-    return layers_needed(sigma, np.sqrt(allowed))
-
-
-@layers_needed.mistake("This adds up the singular values. The Frobenius norm adds their squares.")
-def _(sigma, allowed):
-    return layers_needed(np.sqrt(sigma), np.sqrt(allowed))
-
-
-@layers_needed.mistake("This is the index of the last layer kept. The rank is one more.")
-def _(sigma, allowed):
-    return layers_needed(sigma, allowed) - 1
-
-
 TURN = np.array([[0.6, -0.8], [0.8, 0.6]])
 THIRDS = np.array([[1.0, 2.0, 2.0], [2.0, 1.0, -2.0], [-2.0, 2.0, -1.0]]) / 3
 
