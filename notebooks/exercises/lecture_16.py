@@ -11,35 +11,7 @@ SITES = np.array([0.3, 1.1, 2.0, 3.2, 4.5, 5.0, 6.1])
 
 
 @exercise(
-    hint="Solve for α with y − ȳ. The predictions are ȳ + gaussian_kernel(x_new, x, length) @ α.",
-    cases=[
-        (np.array([0.0, 1.0]), np.array([288.0, 292.0]), np.array([0.0, 50.0]), 1.0, 0.5),
-        (TIMES, np.array([1.0, 3.0, 2.0, -1.0]), np.array([1.0, 2.0, 4.0]), 0.8, 0.1),
-        (TIMES, np.array([290.0, 295.0, 293.0, 284.0]), np.array([2.2]), 2.0, 2.0),
-    ],
-)
-def fill_gaps(x, y, x_new, length, lam):
-    alpha = kernel_ridge(gaussian_kernel(x, x, length), y - y.mean(), lam)
-    return y.mean() + gaussian_kernel(x_new, x, length) @ alpha
-
-
-@fill_gaps.mistake("Add the mean back to the predictions.")
-def _(x, y, x_new, length, lam):
-    return fill_gaps(x, y, x_new, length, lam) - y.mean()
-
-
-@fill_gaps.mistake("Far from the data your predictions fall to zero. Subtract the mean of y first.")
-def _(x, y, x_new, length, lam):
-    return gaussian_kernel(x_new, x, length) @ kernel_ridge(gaussian_kernel(x, x, length), y, lam)
-
-
-@fill_gaps.mistake("λ is already a variance. Add it to the diagonal without squaring it.")
-def _(x, y, x_new, length, lam):
-    return fill_gaps(x, y, x_new, length, lam**2)
-
-
-@exercise(
-    hint="The variances are the diagonal of S, which does not contain y. Append each choice to x.",
+    hint="The variances are the diagonal of a matrix with no y in it. Append each choice to x.",
     cases=[
         (np.array([0.0]), np.array([1.0, 2.0, 2.2]), 2, 1.0, 0.1),
         (np.array([1.0, 4.0]), SITES, 3, 1.2, 0.2),
