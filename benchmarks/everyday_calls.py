@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from scipy import stats
+from scipy import optimize, stats
 
 import lecturelib as ll
 from benchmarks.harness import Peer, Race
 from benchmarks.linear_models import distance_from
+from benchmarks.nist_curves import CAREFUL
 from benchmarks.other_methods import gaussian_classes
 from lecturelib.base.types import Array
 from lecturelib.datasets import franke
@@ -32,6 +33,35 @@ def error_bars(n: int, p: int) -> Race:
 
     peers = [Peer("statsmodels' `WLS`", theirs)]
     return Race(ours, peers, "against the peer", distance_from(theirs()), 1e-9)
+
+
+def checked_summary() -> Race:
+    X, y = random_design(0, 100_000, 50)
+    fit = ll.fit_ols(X, y)
+    return Race(lambda: repr(fit.summary()), [Peer("our fit", partial(ll.fit_ols, X, y), 1 / 3)])
+
+
+def decay_curve(n: int) -> Race:
+    import lmfit  # no other row needs it
+
+    def decay(x: Array, size: float, lifetime: float, background: float) -> Array:
+        return size * np.exp(-x / lifetime) + background
+
+    x, start = np.linspace(0, 10, n), {"size": 5, "lifetime": 1, "background": 0.5}
+    y = decay(x, 10, 2, 1) + 0.3 * np.random.default_rng(0).normal(size=n)
+    model = lmfit.Model(decay)
+
+    def by_scipy() -> Array:
+        return optimize.curve_fit(decay, x, y, list(start.values()), **CAREFUL)[0]
+
+    def by_lmfit() -> Array:
+        return np.array(list(model.fit(y, x=x, **start).best_values.values()))
+
+    def ours() -> Array:
+        return ll.fit_curve(decay, x, y, start).coef
+
+    peers = [Peer("`curve_fit`, tuned", by_scipy, 1 / 1.5), Peer("lmfit, defaults", by_lmfit)]
+    return Race(ours, peers, "against tuned `curve_fit`", distance_from(by_scipy()), 1e-7)
 
 
 def logistic_summary(n: int, p: int) -> Race:
@@ -84,6 +114,9 @@ def wide_prediction() -> Race:
 RACES: dict[str, Callable[[], Race]] = {
     "Error bars and band, 50 × 3": partial(error_bars, 50, 3),
     "Error bars and band, 100,000 × 50": partial(error_bars, 100_000, 50),
+    "Summary with its checks, 100,000 × 50": checked_summary,
+    "Curve, 100 points": partial(decay_curve, 100),
+    "Curve, 100,000 points": partial(decay_curve, 100_000),
     "Logistic summary, 200 × 5": partial(logistic_summary, 200, 5),
     "Logistic summary, 50,000 × 50": partial(logistic_summary, 50_000, 50),
     "Default ridge path, surface 10,000 × 90": default_ridge_path,

@@ -13,10 +13,11 @@ import numpy as np
 
 from lecturelib.base.types import Array, Indices, Mask
 
-RARE = 0.004  # the chance that one check fires on sound data; together they stay under 3%
+RARE = 0.003  # the chance that one check fires on sound data; together they stay under 3%
 MATTERS = 0.02  # a pattern must explain this share of the residuals' variance
 WRONG_SIZE = 1.1  # error bars that are off by less than this factor are good enough
 DECISIVE = 1.0  # a Cook's distance, in units of the noise in the other rows
+BLUNDER = 10  # standard deviations: a row this far off decides the error bars, if rows are few
 ENOUGH_ROWS = 3000  # a sample of this size shows any bend or fan that matters
 CERTAIN = 4  # standard deviations, at which a bound on them is enough
 FEWEST_INDEPENDENT = 5  # however alike neighbours are, a series is worth this many rows
@@ -190,6 +191,7 @@ def deciding_row(residuals: Residuals) -> int | None:
     squares = residuals.e**2 / np.where(freedom > 0, freedom, np.inf)
     others = residuals.e @ residuals.e - squares  # the sum of squares without each row
     moves = squares * (1 - freedom) * (dof - 1) > DECISIVE * k * freedom * others
+    moves |= (squares * (dof - 1) > BLUNDER**2 * others) & (3 * squares > others)
     row = int(np.argmax(squares * moves))
     p = f_test(squares[row], 1, others[row], dof - 1)[1]
     return row if moves[row] and p * len(squares) < RARE else None

@@ -40,7 +40,7 @@ def skewed_and_weighted(rng, n):
 
 
 def rare_dummies(rng, n):
-    groups = rng.geometric(0.4, n)
+    groups = rng.geometric(0.4, n).clip(max=n - 2)
     X = groups[:, None] == np.unique(groups)[1:]
     return ll.fit_ols(X, groups + rng.normal(size=n)) if X.size else line(rng, n)
 
@@ -107,6 +107,7 @@ def period(rng):
         (BEND, bend_in_an_idle_column),
         (FAN, lambda rng: ll.fit_ols(x, x + (1 + 3 * x) * rng.normal(size=200))),
         (ROW, far_row),
+        (ROW, lambda rng: ll.fit_ols(x, rng.normal(size=200) + 15 * (x == x[100]))),
         (CHI2, lambda rng: ll.fit_ols(x, rng.normal(size=200), 0.7)),
         (CHI2, lambda rng: ll.fit_ols(x, rng.normal(size=200), 1.5)),
         (CHI2, counted_twice),
