@@ -270,6 +270,14 @@ def test_a_short_cut_that_is_broken_from_the_start_is_never_seen(fault, monkeypa
     assert (explorer.still, explorer.picture([4])) == expected
 
 
+def test_an_artist_that_cannot_be_recorded_has_its_figure_drawn_in_full():
+    figure, ax = plt.subplots(figsize=(2, 2))
+    ax.plot([0, 1], agg_filter=lambda image, dpi: (image[::-1], 0, 0))
+    explorer = explore(figure, k=range(3))(lambda k: ax.axhline(k / 2, zorder=0))
+    assert not explorer.frames.trusted
+    audit(explorer)
+
+
 def test_a_frame_that_cannot_be_drawn_at_all_is_not_held_against_the_short_cuts():
     explorer = slider(lambda ax, k: ax.text(0, 0, r"$\nonsense$" if k == 9 else k), k=range(20))
     reply = ask(explorer, 9)
