@@ -148,7 +148,7 @@ def _(X, y, lam):
     return without_intercept(X, y, lam)
 
 
-@ridge_residuals_left_out.mistake("These are the training residuals. Divide each by 1 − Hᵢᵢ.")
+@ridge_residuals_left_out.mistake("These are the training residuals. Divide each by 1 − hᵢ.")
 def _(X, y, lam):
     return y - ll.fit_ridge(X, y, lam).predict(X)
 
