@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import lmfit
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
@@ -42,8 +43,6 @@ def checked_summary() -> Race:
 
 
 def decay_curve(n: int) -> Race:
-    import lmfit  # no other row needs it
-
     def decay(x: Array, size: float, lifetime: float, background: float) -> Array:
         return size * np.exp(-x / lifetime) + background
 

@@ -27,7 +27,8 @@ def main() -> int:
     if not names:
         parser.error("no row matches; the rows are:\n" + "\n".join(RACES))
 
-    packages = ", ".join(f"{p} {version(p)}" for p in ("numpy", "scipy", "scikit-learn", "celer"))
+    libraries = "numpy", "scipy", "scikit-learn", "celer", "lmfit"
+    packages = ", ".join(f"{name} {version(name)}" for name in libraries)
     print(
         f"Python {platform.python_version()}, {packages}; threads: {options.threads or 'default'}\n"
     )
