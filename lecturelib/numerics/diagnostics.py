@@ -126,9 +126,8 @@ def chi2_tail(chi2: float, dof: int) -> float:
 def size_notes(chi2: float, dof: int, counts: bool) -> Iterator[str]:
     """Say so if χ² is too large or too small for its degrees of freedom."""
     p = chi2_tail(chi2, dof)
-    rare = (
-        RARE / 10 if counts else RARE / 2
-    )  # a few counts give χ² a longer tail than it should have
+    # A few counts give χ² a longer tail than it should have.
+    rare = RARE / 10 if counts else RARE / 2
     if not min(p, 1 - p) < rare or WRONG_SIZE**-2 < chi2 / dof < WRONG_SIZE**2:
         return
     finding = (

@@ -17,7 +17,7 @@ def k_fold_errors(X: Array, y: Array, solve: Solver, k: int, seed: int = 0) -> A
 
 
 def ridge_leave_one_out(X: Array, y: Array, lam: float) -> float:
-    """Return ridge's leave-one-out MSE from one fit: the mean of (rᵢ / (1 − Hᵢᵢ))²."""
+    """Return ridge's leave-one-out MSE from one fit: the mean of (rᵢ / (1 − hᵢ))²."""
     p = X.shape[1]
     H = X @ np.linalg.solve(X.T @ X + lam * np.eye(p), X.T)
     r = y - H @ y

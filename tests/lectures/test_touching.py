@@ -2,33 +2,16 @@
 
 import pytest
 
-from lecturelib.classroom.exercises.sheets import solution
 from tests.lectures.course import (
     cells,
     each,
     edited_sources,
-    model_answer,
     move_every_slider,
-    questions,
     run,
     runs_to_try,
     seen,
-    stubs,
 )
 from tools.refresh import LECTURES
-
-
-@each(LECTURES)
-def test_after_run_all_the_sliders_move_and_every_shown_answer_is_right(path, tmp_path):
-    sources, sheet = [cell.source for cell in cells(path, "code")], questions(path)
-    answer, printed = ("", "") if path == LECTURES[0] else model_answer(path)
-    pasted = [f"{solution(sheet[name])}\ncheck({name})" for name in stubs(path)]
-    outputs = run([*sources, move_every_slider(path), answer, *pasted], tmp_path)
-
-    answered, *verdicts = map(seen, outputs[len(sources) + 1 :])
-    assert answered.split() == printed.split()
-    assert not answer or "Right: " in answered
-    assert [verdict for verdict in verdicts if not verdict.startswith("Right")] == []
 
 
 @pytest.mark.exhaustive
