@@ -13,9 +13,13 @@ Model = Callable[[Array], Array]
 
 def jacobian(f: Model, theta: Array) -> Array:
     """Return J, with Jᵢⱼ = ∂fᵢ/∂θⱼ, by central differences."""
-    nudges = 1e-5 * np.where(theta == 0, 1, np.abs(theta))
-    changes = [f(theta + nudge) - f(theta - nudge) for nudge in np.diag(nudges)]
-    return np.column_stack(changes) / (2 * nudges)
+    columns, too_small = [], 1e-8 * np.linalg.norm(f(theta))
+    for value, axis in zip(theta, np.eye(len(theta)), strict=True):
+        nudge = 1e-5 * abs(value) or 1e-5
+        while nudge < 1e-5 and np.linalg.norm(f(theta + nudge * axis) - f(theta)) < too_small:
+            nudge *= 10  # θⱼ is so near zero that rounding would swamp the change in f
+        columns.append((f(theta + nudge * axis) - f(theta - nudge * axis)) / (2 * nudge))
+    return np.column_stack(columns)
 
 
 def gauss_newton(f: Model, y: Array, theta: Array, steps: int = 20) -> Array:
@@ -27,12 +31,14 @@ def gauss_newton(f: Model, y: Array, theta: Array, steps: int = 20) -> Array:
 
 def levenberg_marquardt(f: Model, y: Array, theta: Array, steps: int = 200) -> Array:
     """Take Gauss–Newton steps with a ridge penalty, which rises whenever a step fails."""
-    lam, scale = 1.0, np.zeros(len(theta))
+    lam, scale = 1.0, np.full(len(theta), 1e-300)  # never zero, though a column of J may be
     for _ in range(steps):
         r, J = y - f(theta), jacobian(f, theta)
         scale = np.maximum(scale, np.linalg.norm(J, axis=0))  # so that units do not matter
         trial = theta + ridge(J / scale, r, lam) / scale
-        if np.sum((y - f(trial)) ** 2) < r @ r:
+        with np.errstate(over="ignore", invalid="ignore"):  # a trial that overflows just fails
+            trial_cost = np.sum((y - f(trial)) ** 2)
+        if trial_cost < r @ r:
             theta, lam = trial, max(lam / 3, 1e-14)
         else:
             lam = 2 * lam

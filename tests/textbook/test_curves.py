@@ -16,9 +16,25 @@ def exact_jacobian(theta):
     return np.column_stack([falling, theta[0] * TIMES * falling / theta[1] ** 2, np.ones(40)])
 
 
-def test_jacobian_matches_the_derivatives_also_for_a_parameter_at_zero():
-    theta = np.array([50.0, 2, 0])
-    np.testing.assert_allclose(textbook.jacobian(decay, theta), exact_jacobian(theta), rtol=1e-7)
+@pytest.mark.parametrize("background", [3, 1e-3, 1e-6, -1e-9, 1e-17, 1e-320, 0])
+@pytest.mark.parametrize("time_unit", [1e-9, 1, 1e9])
+def test_jacobian_matches_the_derivatives_in_any_unit_and_near_zero(background, time_unit):
+    theta, units = np.array([50.0, 2, background]), np.array([1, time_unit, 1])
+    J = textbook.jacobian(lambda scaled: decay(scaled / units), theta * units)
+    np.testing.assert_allclose(J * units, exact_jacobian(theta), rtol=1e-7)
+
+
+@pytest.mark.parametrize("fit", [textbook.gauss_newton, textbook.levenberg_marquardt])
+def test_a_fit_finds_a_background_of_exactly_zero(fit):
+    theta = fit(decay, decay([50, 2, 0]), np.array([40.0, 1.5, 1]))
+    assert theta == pytest.approx([50, 2, 0], abs=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("start", [[0.0, 1, 0], [5.0, 0.5, 30], [500.0, 8, 0]])
+def test_damping_survives_a_column_of_zeros_and_wild_trials(start):
+    theta = textbook.levenberg_marquardt(decay, decay([50, 2, 3]), np.array(start))
+    assert theta == pytest.approx([50, 2, 3])
 
 
 @pytest.mark.parametrize("seed", range(3))
