@@ -8,7 +8,7 @@ LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0], [1.0, 6.0]])
 
 
 @exercise(
-    hint="The weights are 1/σ². Then S² = χ²/(n − 1), and the factor is max(1, S).",
+    hint="The weights are 1/σ². Then s² = χ²/(n − 1), and the factor is max(1, s).",
     cases=[
         (np.array([10.0, 20.0]), np.array([1.0, 2.0])),
         (np.array([5.0, 5.2, 4.9]), np.array([0.5, 1.0, 0.4])),
@@ -33,12 +33,12 @@ def _(y, sigma):
     return world_average(y, np.sqrt(sigma))
 
 
-@world_average.mistake("The error is not scaled. Multiply it by S = √(χ²/ν) when S > 1.")
+@world_average.mistake("The error is not scaled. Multiply it by s = √(χ²/ν) when s > 1.")
 def _(y, sigma):
     return average_with(y, sigma, lambda chi2: 1)
 
 
-@world_average.mistake("You shrink the error when S < 1. Multiply it by max(1, S).")
+@world_average.mistake("You shrink the error when s < 1. Multiply it by max(1, s).")
 def _(y, sigma):
     return average_with(y, sigma, lambda chi2: np.sqrt(chi2 / (len(y) - 1)))
 
@@ -141,63 +141,30 @@ def _(X, y, sigma):
     return standardised_pulls(X, y, sigma) * np.sqrt(ratio)
 
 
-@exercise(
-    hint="T⁻¹ε has covariance T⁻¹VT⁻ᵀ = I. Whiten X and y with np.linalg.solve(T, ...).",
-    cases=[
-        (np.ones((2, 1)), np.array([1.0, 3.0]), np.array([[1.0, 0.5], [0.5, 4.0]])),
-        (LINE, np.array([0.0, 1.0, 3.0, 5.0]), np.diag([1.0, 2.0, 0.5, 3.0]) + 2),
-        (LINE, np.array([2.0, -1.0, 3.0, 8.0]), 0.7 ** np.abs(LINE[:, 1:] - LINE[:, 1])),
-    ],
-)
-def fit_correlated_errors(X, y, V):
-    T = np.linalg.cholesky(V)
-    X_white, y_white = np.linalg.solve(T, X), np.linalg.solve(T, y)
-    covariance = np.linalg.inv(X_white.T @ X_white)
-    return covariance @ X_white.T @ y_white, covariance
-
-
-@fit_correlated_errors.mistake("You use only the diagonal of V, and so ignore the correlations.")
-def _(X, y, V):
-    return fit_correlated_errors(X, y, np.diag(np.diag(V)))
-
-
-@fit_correlated_errors.mistake("The weight matrix is the inverse of V, not V itself.")
-def _(X, y, V):
-    return fit_correlated_errors(X, y, np.linalg.inv(V))
-
-
-@fit_correlated_errors.mistake(
-    "Whiten with T⁻¹, not its transpose. (SciPy's cholesky returns Tᵀ unless you pass lower=True.)"
-)
-def _(X, y, V):
-    T = np.linalg.cholesky(V)
-    return fit_correlated_errors(X, y, T.T @ T)
-
-
-@fit_correlated_errors.mistake("Whiten with T⁻¹, not V⁻¹, just as we divide by σ and not by σ².")
-def _(X, y, V):
-    return fit_correlated_errors(X, y, V @ V)
-
-
-def geiger_counts():
-    return np.random.default_rng(13).poisson(100, 4000)
+def counter_readings():
+    return np.random.default_rng(104).poisson(50, 1000)
 
 
 @finding(
     hint="Every minute has the same true rate. Should their error bars really differ?",
-    tolerance=1.5e-4,
+    tolerance=3e-4,
 )
-def count_rate():
-    return geiger_counts().mean()
+def geiger_rate():
+    return counter_readings().mean()
 
 
-@count_rate.mistake(
+@geiger_rate.mistake(
     "This is the manual's answer. Which counts get the most weight when the error bar is √y?"
 )
 def _():
-    return 1 / np.mean(1 / geiger_counts())
+    return 1 / np.mean(1 / counter_readings())
 
 
-@count_rate.mistake("Blocks of ten minutes make the bias smaller. Which weights remove it?")
+@geiger_rate.mistake("Blocks of ten minutes make the bias smaller. Which weights remove it?")
 def _():
-    return 0.1 / np.mean(1 / geiger_counts().reshape(-1, 10).sum(axis=1))
+    return 0.1 / np.mean(1 / counter_readings().reshape(-1, 10).sum(axis=1))
+
+
+@geiger_rate.mistake("This is the rate on the certificate. Estimate it from the counts.")
+def _():
+    return 50.0
