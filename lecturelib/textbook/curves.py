@@ -36,7 +36,7 @@ def levenberg_marquardt(f: Model, y: Array, theta: Array, steps: int = 200) -> A
         r, J = y - f(theta), jacobian(f, theta)
         scale = np.maximum(scale, np.linalg.norm(J, axis=0))  # so that units do not matter
         trial = theta + ridge(J / scale, r, lam) / scale
-        with np.errstate(over="ignore", invalid="ignore"):  # a trial that overflows just fails
+        with np.errstate(over="ignore", invalid="ignore"):  # a wild trial just fails
             trial_cost = np.sum((y - f(trial)) ** 2)
         if trial_cost < r @ r:
             theta, lam = trial, max(lam / 3, 1e-14)
@@ -46,7 +46,7 @@ def levenberg_marquardt(f: Model, y: Array, theta: Array, steps: int = 200) -> A
 
 
 def poisson_fit(f: Model, y: Array, theta: Array, steps: int = 20) -> tuple[Array, Array]:
-    """Maximise the likelihood of the counts y, from a θ nearby. Return θ and its covariance."""
+    """Maximise the likelihood of counts y, from a θ nearby. Return θ and Cov(θ)."""
     for _ in range(steps):
         expected = f(theta)
         sigma = np.sqrt(expected)  # from the model, and not from the counts
