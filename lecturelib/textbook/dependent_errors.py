@@ -8,7 +8,7 @@ from lecturelib.textbook.types import Array, Solver
 
 
 def generalised_least_squares(X: Array, y: Array, covariance: Array) -> tuple[Array, Array, float]:
-    """Fit y, whose noise has the given covariance matrix. Return θ, Cov(θ̂) and the least χ²."""
+    """Fit y, whose noise has this covariance. Return θ, Cov(θ̂) and the least χ²."""
     L = np.linalg.cholesky(covariance)  # covariance = LLᵀ
     X_white = solve_triangular(L, X, lower=True)
     y_white = solve_triangular(L, y, lower=True)
@@ -16,20 +16,20 @@ def generalised_least_squares(X: Array, y: Array, covariance: Array) -> tuple[Ar
 
 
 def block_bootstrap(X: Array, y: Array, solve: Solver, block: int, B: int, seed: int = 0) -> Array:
-    """Refit θ = solve(X, y) to B resamples made of runs of neighbouring rows; one θ per row."""
+    """Refit θ = solve(X, y) to B resamples made of runs of rows; one θ per row."""
     rng = np.random.default_rng(seed)
     n = len(y)
     thetas = []
     for _ in range(B):
         starts = rng.integers(n, size=n // block + 1)
-        runs = (starts[:, None] + np.arange(block)) % n  # past the last row, go on from the first
+        runs = (starts[:, None] + np.arange(block)) % n  # runs wrap round the end
         rows = runs.ravel()[:n]
         thetas.append(solve(X[rows], y[rows]))
     return np.array(thetas)
 
 
 def total_least_squares(x: Array, y: Array) -> Array:
-    """Return the intercept and slope of the line with the least squared perpendicular distances."""
+    """Return (intercept, slope) for the least squared perpendicular distances."""
     centred = np.column_stack([x - x.mean(), y - y.mean()])
     _, _, Vt = np.linalg.svd(centred, full_matrices=False)
     slope = Vt[0, 1] / Vt[0, 0]  # the line runs along the first right singular vector
@@ -39,12 +39,12 @@ def total_least_squares(x: Array, y: Array) -> Array:
 def york_line(
     x: Array, y: Array, sigma_x: Array, sigma_y: Array, steps: int = 100
 ) -> tuple[Array, Array, float]:
-    """Fit a line with errors in x and y. Return (intercept, slope), their covariance and χ²."""
+    """Fit a line with errors in x and y. Return (θ₀, θ₁), their covariance and χ²."""
     theta = np.zeros(2)
     for _ in range(steps):
         sigma = np.sqrt(sigma_y**2 + theta[1] ** 2 * sigma_x**2)
         r = y - theta[0] - theta[1] * x
-        x_best = x + theta[1] * sigma_x**2 * r / sigma**2  # the likeliest true x of each point
+        x_best = x + theta[1] * sigma_x**2 * r / sigma**2  # the likeliest true x
         X_best = np.column_stack([np.ones(len(x)), x_best])
         step, covariance, _ = chi_squared_fit(X_best, r, sigma)
         theta = theta + step

@@ -43,3 +43,14 @@ def test_york_line_gives_the_published_fit_to_pearsons_points():
     assert theta == pytest.approx([5.4799, -0.4805], abs=1e-4)
     assert np.sqrt(np.diag(covariance)) == pytest.approx([0.2950, 0.0580], abs=1e-4)
     assert chi2 == pytest.approx(11.866, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_york_line_is_the_same_line_with_the_axes_swapped_and_in_other_units(seed):
+    rng = np.random.default_rng(seed)
+    x_true, (sigma_x, sigma_y) = rng.normal(size=30), rng.uniform(0.1, 0.6, (2, 30))
+    x, y = rng.normal(x_true, sigma_x), rng.normal(1 + 2 * x_true, sigma_y)
+    (intercept, slope), _, chi2 = textbook.york_line(x, y, sigma_x, sigma_y)
+    swapped, _, swapped_chi2 = textbook.york_line(100 * y, x, 100 * sigma_y, sigma_x)
+    assert swapped == pytest.approx([-intercept / slope, 0.01 / slope])
+    assert swapped_chi2 == pytest.approx(chi2)

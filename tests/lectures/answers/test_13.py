@@ -32,6 +32,7 @@ def test_q_honest_p_values():
     noise = np.random.default_rng(0).standard_normal((10, 20_000))
     p_values = stats.chi2.sf(least_chi2(np.vander(np.arange(10), 2), noise), 8)
     assert np.histogram(p_values, 10, (0, 1))[0] == approx(2000, rel=0.07)
+    assert 1000 * np.mean(p_values > 0.8) == approx(200, abs=10)
 
 
 def test_q_longer_bars():
