@@ -1,5 +1,6 @@
 """A folder from each release, brought up to date after its student has worked in it."""
 
+import pickle
 import runpy
 
 import nbformat
@@ -61,7 +62,8 @@ def released(sheets):
 def right_answer(question):
     if isinstance(question, Exercise):
         return f"{solution(question)}\ncheck({question.name})"
-    return f"check.number({question.name!r}, {NUMBERS[question.name]}, *{question.cases[0]!r})"
+    given = f"__import__('pickle').loads({pickle.dumps(question.cases[0])!r})"
+    return f"check.number({question.name!r}, {NUMBERS[question.name]}, *{given})"
 
 
 def test_every_released_answer_is_still_right(stored_folder, monkeypatch):
