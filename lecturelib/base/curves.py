@@ -113,5 +113,9 @@ def _parameter_names(model: Callable[..., Any], count: int) -> tuple[str, ...]:
         ) from None
     names: list[str] = []
     for name, taken in arguments.items():
-        names += [f"{name}{j}" for j in taken] if isinstance(taken, tuple) else [name]
+        if isinstance(taken, tuple):
+            first = 1 if names else 0  # x itself may be among them
+            names += [f"{name}{j}" for j in range(first, first + len(taken))]
+        else:
+            names.append(name)
     return tuple(names[1:])

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import stats
 from sklearn.datasets import load_breast_cancer
+from sklearn.linear_model import Ridge
 
 import lecturelib as ll
 from lecturelib.classroom import exercise, finding
@@ -455,6 +456,78 @@ def _(confusion):
     return share, share
 
 
+# From lecture 13
+
+LINE = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0], [1.0, 6.0]])
+
+
+@exercise(
+    hint="T⁻¹ε has covariance T⁻¹VT⁻ᵀ = I. Whiten X and y with np.linalg.solve(T, ...).",
+    cases=[
+        (np.ones((2, 1)), np.array([1.0, 3.0]), np.array([[1.0, 0.5], [0.5, 4.0]])),
+        (LINE, np.array([0.0, 1.0, 3.0, 5.0]), np.diag([1.0, 2.0, 0.5, 3.0]) + 2),
+        (LINE, np.array([2.0, -1.0, 3.0, 8.0]), 0.7 ** np.abs(LINE[:, 1:] - LINE[:, 1])),
+    ],
+)
+def fit_correlated_errors(X, y, V):
+    T = np.linalg.cholesky(V)
+    X_white, y_white = np.linalg.solve(T, X), np.linalg.solve(T, y)
+    covariance = np.linalg.inv(X_white.T @ X_white)
+    return covariance @ X_white.T @ y_white, covariance
+
+
+@fit_correlated_errors.mistake("You use only the diagonal of V, and so ignore the correlations.")
+def _(X, y, V):
+    return fit_correlated_errors(X, y, np.diag(np.diag(V)))
+
+
+@fit_correlated_errors.mistake("The weight matrix is the inverse of V, not V itself.")
+def _(X, y, V):
+    return fit_correlated_errors(X, y, np.linalg.inv(V))
+
+
+@fit_correlated_errors.mistake(
+    "Whiten with T⁻¹, not its transpose. (SciPy's cholesky returns Tᵀ unless you pass lower=True.)"
+)
+def _(X, y, V):
+    T = np.linalg.cholesky(V)
+    return fit_correlated_errors(X, y, T.T @ T)
+
+
+@fit_correlated_errors.mistake("Whiten with T⁻¹, not V⁻¹, just as we divide by σ and not by σ².")
+def _(X, y, V):
+    return fit_correlated_errors(X, y, V @ V)
+
+
+def geiger_counts():
+    return np.random.default_rng(13).poisson(100, 4000)
+
+
+@finding(
+    hint="Every minute has the same true rate. Should their error bars really differ?",
+    tolerance=1.5e-4,
+)
+def count_rate():
+    return geiger_counts().mean()
+
+
+@count_rate.mistake(
+    "This is the manual's answer. Which counts get the most weight when the error bar is √y?"
+)
+def _():
+    return 1 / np.mean(1 / geiger_counts())
+
+
+@count_rate.mistake("Blocks of ten minutes make the bias smaller. Which weights remove it?")
+def _():
+    return 0.1 / np.mean(1 / geiger_counts().reshape(-1, 10).sum(axis=1))
+
+
+@count_rate.mistake("This is the rate in the question. Estimate it from the counts.")
+def _():
+    return 100.0
+
+
 # From lecture 14
 
 
@@ -666,3 +739,64 @@ def _(x, y, x_new, length, lam):
 @fill_gaps.mistake("λ is already a variance. Add it to the diagonal without squaring it.")
 def _(x, y, x_new, length, lam):
     return fill_gaps(x, y, x_new, length, lam**2)
+
+
+# From lecture 20
+
+DOWN = np.array([[0.7, 0.3, 0.0], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]])
+ACROSS = np.array([[0.8, 0.2], [0.4, 0.6]])
+SMALL = np.array([[9.0, 2.0], [4.0, 7.0], [1.0, 5.0]])
+WIDE = np.array(
+    [
+        [1.0, 2.0, 0.0, 3.0, 1.0, 4.0, 2.0],
+        [0.0, 1.0, 4.0, 1.0, 5.0, 2.0, 2.0],
+        [3.0, 3.0, 1.0, 0.0, 2.0, 1.0, 6.0],
+        [2.0, 0.0, 2.0, 5.0, 1.0, 0.0, 1.0],
+    ]
+)
+AMOUNTS = np.array([4.0, 9.0, 1.0, 6.0])
+
+
+@exercise(
+    hint="Write both matrices as UΣVᵀ. Which products with Y and with Θ make the blur entrywise?",
+    cases=[
+        (ACROSS, np.eye(2), SMALL[:2], 0.0),
+        (DOWN, ACROSS, SMALL, 0.1),
+        (ACROSS, DOWN, SMALL.T, 2.0),
+    ],
+)
+def ridge_deblur(A, B, Y, lam):
+    # Only for tiny pictures: this matrix has a row and a column for every pixel.
+    fit = Ridge(alpha=lam, fit_intercept=False).fit(np.kron(A, B), Y.ravel())
+    return fit.coef_.reshape(Y.shape)
+
+
+@ridge_deblur.mistake("B is transposed. The blur is AΘBᵀ, and B is not symmetric.")
+def _(A, B, Y, lam):
+    return ridge_deblur(A, B.T, Y, lam)
+
+
+@ridge_deblur.mistake(
+    "This is ridge down the columns and then along the rows, which is not the same."
+)
+def _(A, B, Y, lam):
+    return ridge_deblur(np.eye(len(A)), B, ridge_deblur(A, np.eye(len(B)), Y, lam), lam)
+
+
+@exercise(
+    hint="Centre X and y. Then θ = Xᵀα, where α solves an n × n system, and θ₀ restores the means.",
+    cases=[(WIDE[:2, :3], AMOUNTS[:2], 1.0), (WIDE, AMOUNTS, 0.01), (WIDE, AMOUNTS, 20.0)],
+)
+def wide_calibration(X, y, lam):
+    fit = Ridge(alpha=lam).fit(X, y)
+    return fit.intercept_, fit.coef_
+
+
+@wide_calibration.mistake("The intercept is the mean of y less the prediction for the mean row.")
+def _(X, y, lam):
+    return y.mean(), wide_calibration(X, y, lam)[1]
+
+
+@wide_calibration.mistake("In this course ridge's λ is not multiplied by n.")
+def _(X, y, lam):
+    return wide_calibration(X, y, lam * len(y))
