@@ -41,7 +41,7 @@ def test_q_touchy_matrix():
     touchy = [[100, 100], [100, 101]]
     assert worst_percentage(touchy) == approx(40, rel=0.02)
     assert np.linalg.svd(touchy, compute_uv=False) == approx([200, 0.5], rel=0.01)
-    others = [[0.001, 0], [0, 0.001]], [[1, 0], [0, 0.1]], [[500, 500], [500, -500]]
+    others = [[0.001, 0], [0, 0.001]], [[1, 0], [0, 0.1]], [[500, 501], [501, -500]]
     assert list(map(worst_percentage, others)) == approx([0.1, 1, 0.1])
 
 
