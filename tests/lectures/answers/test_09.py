@@ -52,6 +52,7 @@ def test_q_variance_at_huge_penalty():
     designs = [powers(row, 3) for row in x]
     thetas = [np.linalg.solve(X.T @ X + penalty, X.T @ t) for X, t in zip(designs, y, strict=True)]
     assert np.var(thetas @ powers(GRID, 3).T, axis=0) == pytest.approx(0.35 / 200, rel=0.15)
+    assert (y - two_bumps(x)).mean(axis=1).var() == pytest.approx(0.0005, rel=0.2)
 
 
 def test_q_centre_of_refits():

@@ -27,8 +27,8 @@ def test_q_bonds_and_heat():
         states, probabilities = boltzmann(bond * ll.ising.ring_bonds(14), T)
         return probabilities @ (states[:, 0] == states[:, 1])
 
-    found = [agreement(1, 2), agreement(2, 4), agreement(1, 4), agreement(2, 2)]
-    assert found == approx([0.73, 0.73, 0.62, 0.88], abs=0.008)
+    found = [agreement(1, 2), agreement(2, 4), agreement(1, 4), agreement(2, 2), agreement(1, 1)]
+    assert found == approx([0.73, 0.73, 0.62, 0.88, 0.88], abs=0.008)
 
 
 def test_q_ends_of_a_chain():
@@ -46,6 +46,8 @@ def test_q_hidden_spin():
     snapshots = states.repeat(np.rint(10_000 * probabilities).astype(int), axis=0)
     bonds = ll.ising.pseudolikelihood(np.delete(snapshots, 3, axis=1), 2.0)
     assert bonds[2, 3] == approx(0.4, abs=0.05)
+    states, probabilities = boltzmann(ll.ising.ring_bonds(12), 2.0)
+    assert probabilities @ (states[:, 9] * states[:, 11]) == approx(0.2, abs=0.02)
 
 
 def test_q_frozen_ring():

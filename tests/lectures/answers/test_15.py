@@ -74,5 +74,6 @@ def test_q_confident_miss():
     best = slope(230, np.inf)
     assert (best, np.std(y - best * X[:, 0], ddof=1)) == pytest.approx((420, 230), rel=0.02)
     assert slope(460, 30) < slope(230, 30) == pytest.approx(best / 3, rel=0.02)
+    assert slope(230, 15) < slope(230, 30)
     assert slope(230, 400) == pytest.approx(best, rel=0.02)
     assert log_evidence(X, y, 230, 400) - log_evidence(X, y, 230, 30) == pytest.approx(30, abs=2)
