@@ -1,12 +1,14 @@
 """The whole site, built by its command and served as plain files from this machine.
 
-These are in one file so that the site is built once.
+These are in one file so that the site is built once. LECTURELIB_SITE names a folder in which to
+keep it, and a site that is already there is tested as it is.
 """
 
 import functools
 import importlib.util
 import os
 import re
+import statistics
 import subprocess
 import sys
 import threading
@@ -19,9 +21,11 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from lecturelib.classroom.exercises.sheets import find
 from tests.lectures.course import cells, each, stubs
 from tools.browser import CHROMIUM, PATIENCE, browser_page
 from tools.deck import BROKEN_MATHS
+from tools.questions import questions_in
 from tools.refresh import COURSE, LECTURES, PROJECTS, ROOT
 
 pytestmark = pytest.mark.exhaustive
@@ -40,6 +44,28 @@ CUT_OFF_WITHOUT_A_SIGN = """[...document.querySelectorAll("article :is(div, pre)
     .filter(node => getComputedStyle(node).overflowX !== "visible")
     .filter(node => !node.nextElementSibling?.matches(".scroll-sign"))
     .map(node => node.outerHTML.slice(0, 100))"""
+PICTURES = """images => Promise.all(images.map(async image => {
+    image.loading = "eager";
+    if (!image.complete) await new Promise(done => image.addEventListener("load", done));
+    const {left, right} = image.getBoundingClientRect();
+    const density = image.naturalWidth / image.getAttribute("width");
+    return {alt: image.alt, left, right, density};
+}))"""
+BYTES_LOADED = """performance.getEntries().filter(({name}) => !name.includes("/mathjax/"))
+    .reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0)"""
+FOCUS_IF_HIDDEN = """() => {
+    const node = document.activeElement;
+    const seen = [...node.getClientRects()].some(({left, right, top, bottom}) => {
+        const x = (Math.max(left, 0) + Math.min(right, innerWidth)) / 2;
+        const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
+        return node.contains(document.elementFromPoint(x, y));
+    });
+    return seen ? null : node.outerHTML.slice(0, 100);
+}"""
+ONLY_IN_JUPYTER = re.compile(
+    r"Shift\+Enter|Kernel ▸|check\.(hint|number|solution)|Unanswered|Right: \w+ agrees"
+    r"|put your number here|compute it here|# Your work|Your (report|answers to part \d)\."
+)
 
 
 @dataclass
@@ -60,13 +86,17 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def site(tmp_path_factory, require):
     require(CHROMIUM, "the browser tests need chromium on the PATH")
     require(importlib.util.find_spec("myst_nb"), "the site tests need: uv sync --group site")
-    root = tmp_path_factory.mktemp("host")
+    root = Path(os.environ.get("LECTURELIB_SITE") or tmp_path_factory.mktemp("host")).resolve()
+    record = root / "port"  # the site's links hold it
+    port = int(record.read_text()) if record.exists() else 0
     handler = functools.partial(QuietHandler, directory=root)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), handler) as server:
         # In a subfolder, as on most hosts.
         site = Site(f"http://127.0.0.1:{server.server_port}/course/", root / "course")
         command = [sys.executable, "-m", "tools.site", site.folder, "--url", site.url]
-        subprocess.run(command, cwd=ROOT, check=True)
+        if not port:
+            subprocess.run(command, cwd=ROOT, check=True)
+            record.write_text(str(server.server_port))
         threading.Thread(target=server.serve_forever).start()
         yield site
         server.shutdown()
@@ -113,7 +143,7 @@ def move(slider):
 
 @each(LECTURES + PROJECTS)
 def test_a_page_serves_a_reader_on_a_phone(site, page, path, require):
-    page.set_viewport_size({"width": 375, "height": 700})
+    page.set_viewport_size({"width": 390, "height": 700})
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     visit(page, site.page_of(path))
@@ -122,7 +152,10 @@ def test_a_page_serves_a_reader_on_a_phone(site, page, path, require):
     assert len(sliders) == sum("@explore(" in cell.source for cell in cells(path, "code"))
 
     article = page.locator("article")
-    assert not re.search(r"Shift\+Enter|check\.hint|Unanswered", article.inner_text())
+    assert not ONLY_IN_JUPYTER.search(article.text_content())
+    findings = sum(cell.source.count("check.number(") for cell in cells(path, "code"))
+    assert article.locator(".finding").count() == findings
+    assert article.locator(".question").count() == len(questions_in(path))
     assert article.locator("summary", has_text="Hint").count() >= len(stubs(path)) > 0
     for link in article.locator(".edition a").all():
         assert page.request.head(link.evaluate("link => link.href")).ok
@@ -130,13 +163,64 @@ def test_a_page_serves_a_reader_on_a_phone(site, page, path, require):
     assert page.locator("mjx-container").count() == page.locator(".math").count() > 0
     assert page.locator(f"{BROKEN_MATHS}, mjx-container[tabindex]").count() == 0
     assert article.locator("p", has_text="$").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.evaluate(CUT_OFF_WITHOUT_A_SIGN) == []
-    pictures = article.locator("img").evaluate_all("all => all.map(img => [img.alt, img.width])")
-    assert pictures and all(alt.count(" ") >= 4 and width >= 600 for alt, width in pictures)
+    assert (pictures := article.locator("img").evaluate_all(PICTURES))
+    for picture in pictures:
+        assert picture["alt"].count(" ") >= 4 and picture["density"] >= 2
+        assert 0 <= picture["left"] < picture["right"] <= 390
+    assert 100e3 < page.evaluate(BYTES_LOADED) < 1.5e6
     assert serious_findings(page, require) == []
     for slider in sliders:
+        assert slider.bounding_box()["height"] < 600
         move(slider)
+
+
+def test_the_site_is_light(site):
+    assert sum(file.stat().st_size for file in site.folder.rglob("*")) < 330e6
+    steps = [file.stat().st_size for file in site.folder.glob("frames/*/*/[0-9]*.webp")]
+    assert statistics.median(steps) < 25e3
+
+
+def test_a_question_opens_one_reply_at_a_time(site, page):
+    visit(page, site.page_of(LECTURES[0]))
+    question = page.locator(".question").first
+    for number, option in enumerate(questions_in(LECTURES[0])[0].options):
+        question.locator("summary").nth(number).press("Enter")
+        replies = re.findall(r"\b(Yes|No)\.", question.inner_text())
+        assert replies == ["Yes" if option.right else "No"]
+    expect(page.locator(".key")).to_be_hidden()
+
+
+def test_a_box_marks_a_finding_as_the_notebook_does(site, page):
+    visit(page, site.page_of(LECTURES[4]))
+    box, finding = page.locator(".finding"), find("noisy_score", COURSE.glob("exercises/*.py"))
+    answer = finding()
+    replies = {f" {answer:.3g}".replace("-", "−"): "Right.", "1e300": "Wrong.", "0,5": "no commas"}
+    replies |= {f"{wrong():.4g}": message for message, wrong in finding.mistakes.items()}
+    for typed, reply in replies.items():
+        box.get_by_role("textbox").fill(typed)
+        page.keyboard.press("Enter")
+        expect(box.get_by_role("status")).to_contain_text(reply)
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (640, 400)], ids=["laptop", "zoomed to 200%"])
+def test_the_focus_is_always_seen_and_keys_open_the_drawers(site, page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, site.page_of(LECTURES[0]))
+    for key in ("Tab", "Shift+Tab"):
+        page.keyboard.press(key)
+        while page.evaluate("document.activeElement !== document.body"):
+            assert page.evaluate(FOCUS_IF_HIDDEN) is None
+            page.keyboard.press(key)
+    assert (buttons := page.locator("label[role=button]:visible").all())
+    for button in buttons:
+        button.press("Enter")
+        expect(page.locator("aside :focus")).to_be_in_viewport(ratio=0.9)
+        page.keyboard.press("Escape")
+        expect(button).to_be_focused()
+        expect(button).to_have_attribute("aria-expanded", "false")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -160,17 +244,33 @@ def test_the_front_page_has_a_live_slider_and_leads_to_the_lectures(site, page):
     expect(page.locator("h1")).to_contain_text("Ridge")
 
 
-@pytest.mark.parametrize(
-    ("words", "lecture"), [("soft threshold", 5), ("Pseudoinverse", 3), ("hat matrix", 1)]
-)
-def test_search_finds_first_the_lecture_that_defines_a_term(site, page, words, lecture):
+def test_search_finds_first_the_section_that_defines_a_term(site, page):
+    defining = {
+        "soft threshold": (5, "soft thresholding"),
+        "Pseudoinverse": (3, "pseudoinverse"),
+        "hat matrix": (1, "hat matrix"),
+        "regularization": (2, "regularisation"),
+        "one standard error": (8, "one-standard-error rule"),
+        "p-value": (13, "p-value"),
+        "F-test": (17, "test"),
+    }
     visit(page, site.url)
-    page.locator(".sidebar-search").fill(words)
-    page.keyboard.press("Enter")
-    first = page.locator("#search-results li a").first
-    expect(first).to_have_attribute("href", re.compile(LECTURES[lecture].stem))
-    expect(page.locator(".search-summary")).to_contain_text("Search finished")
-    expect(page.locator("#search-results li .context").first).to_be_visible()
+    for words, (lecture, term) in defining.items():
+        page.locator(".sidebar-search").fill(words)
+        page.keyboard.press("Enter")
+        expect(page.locator("#search-status")).to_contain_text(words)
+        first = page.locator("#search-results a").first
+        assert LECTURES[lecture].stem in first.get_attribute("href"), words
+        assert not re.search(r"\\[a-z(]|\$|\bax\.", page.locator("#search-results").inner_text())
+        first.click()
+        expect(page.locator("section:target dfn", has_text=term).first).to_be_visible()
+
+
+def test_the_index_holds_terms_only(site, page):
+    visit(page, site.url + "genindex.html")
+    entries = page.locator("article li > a:first-child").all_inner_texts()
+    assert {"hat matrix", "lasso", "Gaussian process"} <= set(entries)
+    assert [entry for entry in entries if re.match("(?i)(drag|move|raise|lower) ", entry)] == []
 
 
 def test_no_worked_solution_is_published(site):
@@ -190,6 +290,45 @@ def test_handouts_have_page_numbers_that_run_through_the_course(site):
         assert pdf.pages[-1].extract_text().startswith(str(len(pdf.pages)))
         links = [note.get_object() for page in pdf.pages for note in page.get("/Annots", [])]
         assert not any(link.get("/A", {}).get("/URI", "").startswith("file:") for link in links)
+
+
+def links_on(page):
+    return [note.get_object() for note in page.get("/Annots", [])]
+
+
+def test_the_book_leads_within_itself(site):
+    from pypdf import PdfReader
+
+    book = PdfReader(site.folder / "handouts" / "lecturelib.pdf")
+    chapters = [chapter.page for chapter in book.outline]
+    assert [link["/Dest"][0] for link in links_on(book.pages[0])] == chapters
+    links = [link for page in book.pages[1:] for link in links_on(page)]
+    assert sum(link.get("/Dest", [None])[0] in chapters for link in links) > len(chapters)
+    to_lectures = [link for link in links if "/notebooks/" in link.get("/A", {}).get("/URI", "")]
+    live = sum(
+        1 + sum("@explore(" in cell.source for cell in cells(path, "code"))
+        for path in LECTURES + PROJECTS
+    )
+    assert len({link["/A"]["/URI"] for link in to_lectures}) == live
+
+
+@each(LECTURES)
+def test_a_handout_has_every_frame_described_and_the_key_at_its_end(site, path):
+    from pypdf import PdfReader
+
+    pages = PdfReader(site.folder / "handouts" / f"{path.stem}.pdf").pages
+    text = " ".join(" ".join(page.extract_text() for page in pages).split())
+    lecture, _, key = text.partition("Key to the questions")
+    questions = questions_in(path)
+    assert re.findall(r"Question (\d+)", lecture) == [str(n + 1) for n in range(len(questions))]
+    assert lecture.count(" C. ") >= len(questions)
+    assert not re.search(r" [A-D]\. [^.]* (Yes|No)\. ", lecture)
+    assert re.findall(r"Question \d+: (\w)", key) == [q.answer.letter for q in questions]
+    assert len(re.findall(r"Not [A-D]\.", key)) == sum(len(q.options) - 1 for q in questions)
+    code = "".join(cell.source for cell in cells(path, "code"))
+    assert lecture.count("Shown at") == code.count("@explore(") + code.count(".show_at(")
+    addresses = {link.get("/A", {}).get("/URI") for page in pages for link in links_on(page)}
+    assert {site.page_of(path), f"{site.page_of(path)}#figure-0"} <= addresses
 
 
 def test_each_notebook_for_colab_runs_alone_and_replaces_no_package(site, require, tmp_path):

@@ -17,4 +17,5 @@ html_favicon = "static/icon.svg"
 _shared = ["grips.js", "player.js", "player.css"]
 html_static_path = ["static", *(f"../../lecturelib/classroom/sliders/{name}" for name in _shared)]
 html_css_files = ["player.css", "sliders.css", "course.css", "print.css"]
-html_js_files = ["grips.js", "player.js", "sliders.js", "wide.js"]
+html_js_files = ["grips.js", "player.js", "sliders.js", "wide.js", "findings.js", "drawers.js"]
+templates_path = ["templates"]

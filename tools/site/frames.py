@@ -4,6 +4,8 @@ import html
 import itertools
 import json
 import math
+import random
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from numbers import Real
 from pathlib import Path
@@ -12,10 +14,15 @@ import numpy as np
 
 from lecturelib.classroom.sliders import Explorer, live
 from lecturelib.classroom.sliders.controls import Parameter
+from tools.site.pictures import DENSITY, Backdrop, still_webp
 
-MAX_FRAMES = 450  # for a figure with several sliders, which lets two of 21 steps keep them all
+MAX_FRAMES = 300  # for a figure with several sliders, which lets two of 17 steps keep them all
 FEWEST_STEPS = 3  # of a thinned slider, even if that takes more frames
 TOO_MANY_FRAMES = 10_000
+CHECK_ONE_IN = 12  # of the frames, besides the first and last, against a full redraw
+
+described: dict[Explorer, list[dict[str, object]]] = defaultdict(list)
+"""The values that a lecture has given to `show_at`, which the reader must be able to reach."""
 
 
 def kept_positions(counts: Sequence[int], musts: Sequence[Collection[int]]) -> list[list[int]]:
@@ -63,10 +70,16 @@ def landmarks(parameter: Parameter) -> set[int]:
 def export(explorer: Explorer, folder: Path, address: str) -> str:
     """Write the frames as `folder`/3-7.webp and so on, and return the HTML for `address`."""
     folder.mkdir(parents=True)
-    kept = kept_positions(explorer.shape, [landmarks(p) for p in explorer.parameters])
-    for steps in itertools.product(*(range(len(positions)) for positions in kept)):
-        picture = explorer.picture([positions[s] for positions, s in zip(kept, steps, strict=True)])
-        picture.save(folder / _file(steps), quality=88, method=0)
+    musts = [
+        landmarks(p) | {p.index_of(at[p.name]) for at in described[explorer] if p.name in at}
+        for p in explorer.parameters
+    ]
+    kept = kept_positions(explorer.shape, musts)
+    trusted = explorer.frames.trusted
+    _write_frames(explorer, kept, folder)
+    if trusted and not explorer.frames.trusted:  # a short cut has erred, so now all are in full
+        _write_frames(explorer, kept, folder)
+    (folder / "still.webp").write_bytes(still_webp(explorer.still))
 
     start = [positions.index(index) for positions, index in zip(kept, explorer.start, strict=True)]
     points = []
@@ -74,14 +87,18 @@ def export(explorer: Explorer, folder: Path, address: str) -> str:
         pairs = zip(point["places"], point["controls"], strict=True)
         points.append(point | {"places": [[at[i] for i in kept[control]] for at, control in pairs]})
     figure = {"shape": [*map(len, kept)], "start": start, "points": points, "frames": address}
+    figure["words"] = explorer.first.words
     controls = "".join(map(_control, explorer.parameters, kept, start))
-    width, height = explorer.still.size
+    width, height = (side // DENSITY for side in explorer.still.size)
+    anchor = f"figure-{folder.name}"
     return (
-        f'<div class="slider" data-figure="{_json(figure)}">'
-        f'<div class="slider-controls">{controls}</div><div class="slider-picture">'
+        f'<div class="slider" id="{anchor}" data-figure="{_json(figure)}">'
+        f'<div class="slider-controls">{controls}</div>'
         f'<div class="lecturelib-player" style="width: {width}px">'
-        f'<img src="{address}/{_file(start)}" loading="lazy" width="{width}" height="{height}" '
-        f'alt="{html.escape(explorer.description)}" draggable="false"></div></div></div>'
+        f'<img src="{address}/still.webp" loading="lazy" width="{width}" height="{height}" '
+        f'alt="{html.escape(explorer.alt(explorer.first))}" draggable="false"></div>'
+        f'<div class="on-paper">Shown at {html.escape(explorer.caption(explorer.start))}. '
+        f'<a class="live" href="?live#{anchor}">Move it on the live page.</a></div></div>'
     )
 
 
@@ -91,6 +108,26 @@ def export_all(source: str, lecture: str, top: str) -> None:
         place = f"frames/{lecture}/{number}"
         page = export(explorer, Path(source, ".html", place), top + place)
         Path(source, f"{lecture}-{number:03}.html").write_text(page, encoding="utf-8")
+
+
+def _write_frames(explorer: Explorer, kept: list[list[int]], folder: Path) -> None:
+    """Write the backdrop, each frame's overlay, and a script that holds what the frames say."""
+    positions = list(itertools.product(*kept))
+    middle = [steps[len(steps) // 2] for steps in kept]
+    backdrop = Backdrop([explorer.picture(p) for p in (positions[0], middle, positions[-1])])
+    (folder / "backdrop.webp").write_bytes(backdrop.webp())
+    sample = random.Random(0).sample(positions, len(positions) // CHECK_ONE_IN)
+    checked = {positions[0], *sample, positions[-1]}
+    keys = itertools.product(*(map(str, range(len(steps))) for steps in kept))
+    texts = {}
+    for key, position in zip(map("-".join, keys), positions, strict=True):
+        frame = explorer.frames.paint(position)
+        if position in checked and explorer.frames.trusted:
+            explorer.frames.check(position, frame.picture.__eq__)
+        (folder / f"{key}.webp").write_bytes(backdrop.overlay_webp(frame.picture))
+        texts[key] = {"alt": explorer.alt(frame), "words": frame.words}
+    script = f"document.currentScript.texts = {json.dumps(texts)};"  # a disk serves no JSON
+    (folder / "texts.js").write_text(script, encoding="utf-8")
 
 
 def _control(parameter: Parameter, positions: list[int], step: int) -> str:
@@ -110,10 +147,6 @@ def _control(parameter: Parameter, positions: list[int], step: int) -> str:
         f'</span><input type="range" max="{len(labels) - 1}" value="{step}" aria-label="{symbol}" '
         f'aria-valuetext="{value}" data-labels="{_json(labels)}" autocomplete="off"></label>'
     )
-
-
-def _file(steps: Sequence[int]) -> str:
-    return f"{'-'.join(map(str, steps))}.webp"
 
 
 def _json(value: object) -> str:

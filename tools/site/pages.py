@@ -1,5 +1,6 @@
-"""Turn a notebook into a page for a reader who has no Python."""
+"""Turn an executed notebook into a page for a reader who has no Python."""
 
+import ast
 import html
 import re
 from collections.abc import Iterator
@@ -10,37 +11,104 @@ from nbformat.v4 import new_markdown_cell
 
 from lecturelib.classroom.exercises.sheets import find, solution
 from tools.browser import CHROMIUM
+from tools.questions import Question, is_question, read_question
 from tools.refresh import ROOT
+from tools.site.terms import BOLD, entry, is_term
 
 ASKED = re.compile(r'^check(?:\.number)?\(\s*"?(\w+)', re.M)
-ABOUT_CHECK = re.compile(r"^(Replace each `raise` line[^.]*\.\s*|.*`check\.hint\(.*\n?)", re.M)
-DEFINED_TERM = re.compile(r"\*\*([A-Za-z][\w '’–-]+\w)\*\*")
+BLANK_FINDING = re.compile(r'^(\w+) = None\b.*\ncheck\.number\(\s*"\1"[^#]*?\)$\n?', re.M)
+ONLY_A_STILL = re.compile(r"(#.*\n)*\w+\.show_at\(.*\)")
+ROOM_TO_WRITE = re.compile(r"\*Your [^*]*\*|(# Your .*\n?)+|")
+ABOUT_JUPYTER = re.compile(r"^.*(`check\.hint\(|Kernel ▸).*\n?", re.M)
+PYTHON_BLOCK = re.compile(r"(?<=^```python\n).*?(?=^```)", re.M | re.S)
+VERDICT = re.compile(r"^Right: \w+ (agrees with|passes all) .*\n", re.M)
+HOW_TO_WORK = """## How to work
+
+A project is done [in its notebook]({run}), where your name picks your own variant of the data.
+Its **milestones** check themselves, and its **open questions** carry most of the marks.
+This page shows one variant, and its boxes mark the numbers for that one."""
 
 
 def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
-    """Add the downloads, hints and solutions, and drop what speaks of JupyterLab."""
-    title, *rest = notebook.cells
+    """Add the downloads, hints, solutions and key, and drop what only JupyterLab can do."""
+    title, *rest = (cell for cell in notebook.cells if not _only_for_jupyter(cell))
+    prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    top = "../" * len(name.parts)
+    run = f"{top}index.md#run-it-yourself"
+    questions: list[Question] = []
+    title.source = _with_terms(title.source, prose)
     notebook.cells = [title, new_markdown_cell(_about_this_edition(name, with_colab))]
     for cell in rest:
-        if "jupyter-only" not in cell.metadata.get("tags", []):
-            notebook.cells += _for_reader(cell, with_solutions=name.parent == Path())
+        if is_question(cell):
+            questions.append(read_question(cell))
+            cell.source = _numbered(cell.source, len(questions))
+        elif cell.id == "how" and name.parent.name == "projects":
+            cell.source = HOW_TO_WORK.format(run=run)
+        elif cell.cell_type == "markdown":
+            cell.source = _with_terms(_without_jupyter(cell.source, run), prose)
+        notebook.cells.append(cell)
+        if cell.cell_type == "code":
+            notebook.cells += _help_with(cell, with_solutions=name.parent == Path())
+            _tidy_code(cell)
+    if questions:
+        notebook.cells.append(new_markdown_cell(_key(questions)))
 
 
-def _for_reader(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNode]:
-    if cell.cell_type == "markdown":
-        cell.source = ABOUT_CHECK.sub("", cell.source)
-        if "<details>" not in cell.source:  # a solution defines nothing
-            cell.source = "\n\n".join(map(_indexed, cell.source.split("\n\n")))
-        yield cell
-        return
-    if cell.id == "imports":
-        cell.metadata["mystnb"] = {"code_prompt_show": "Show the imports"}
-    if cell.id == "imports" or cell.metadata.get("jupyter", {}).get("source_hidden"):
-        cell.metadata["tags"] = ["hide-input"]
-    asked = ASKED.findall(cell.source)
+def _only_for_jupyter(cell: NotebookNode) -> bool:
+    tagged = "jupyter-only" in cell.metadata.get("tags", [])
+    return tagged or bool(ROOM_TO_WRITE.fullmatch(cell.source.strip()))
+
+
+def _without_jupyter(text: str, run: str) -> str:
+    text = re.sub("`raise` lines?", rf"\g<0> [in the notebook]({run})", text)
+    text = PYTHON_BLOCK.sub(lambda code: _without_checks(code[0]), text)
+    return VERDICT.sub("", ABOUT_JUPYTER.sub("", text))
+
+
+def _without_checks(code: str) -> str:
+    """In a model answer, name the number instead of having it checked."""
+    for statement in ast.parse(code).body if "check.number(" in code else []:
+        written = ast.get_source_segment(code, statement)
+        if written.startswith("check.number("):
+            name, value = statement.value.args[:2]
+            number = ast.get_source_segment(code, value)
+            return _without_checks(code.replace(written, f"{name.value} = {number}"))
+    return code
+
+
+def _with_terms(text: str, prose: str) -> str:
+    """Mark the terms that are defined in bold, for the search, and put them in the index."""
+
+    def marked(block: str) -> str:
+        terms = [bold for bold in BOLD.findall(block) if is_term(bold)]
+        if not terms or block.startswith(("#", " ", "|", "`")):
+            return block
+        for term in terms:
+            block = block.replace(f"**{term}**", f"**<dfn>{term}</dfn>**")
+        entries = ", ".join(entry(term, prose) for term in terms)
+        return f"```{{index}} {entries}\n```\n\n{block}"
+
+    shown, fold, folded = text.partition("<details")  # a solution defines nothing
+    return "\n\n".join(map(marked, shown.split("\n\n"))) + fold + folded
+
+
+def _tidy_code(cell: NotebookNode) -> None:
     cell.outputs = [o for o in cell.outputs if not o.get("text", "").startswith("Unanswered")]
-    yield cell
-    for name in asked:
+    code = BLANK_FINDING.sub("", cell.source).strip()  # its box is among the outputs
+    cell.source = code or cell.source  # or MyST-NB would drop the outputs too
+    if not code or ONLY_A_STILL.fullmatch(code):
+        cell.metadata["tags"] = ["remove-input"]
+    elif cell.id == "imports":
+        cell.metadata |= {
+            "tags": ["hide-input"],
+            "mystnb": {"code_prompt_show": "Show the imports"},
+        }
+    elif cell.metadata.get("jupyter", {}).get("source_hidden"):
+        cell.metadata["tags"] = ["hide-input"]
+
+
+def _help_with(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNode]:
+    for name in ASKED.findall(cell.source):
         question = find(name, ROOT.glob("notebooks/exercises/*.py"))
         folds = _fold("Hint", f"<p>{html.escape(question.hint)}</p>")
         if with_solutions and cell.id != "investigation-check":  # that has a model answer below
@@ -48,15 +116,26 @@ def _for_reader(cell: NotebookNode, with_solutions: bool) -> Iterator[NotebookNo
         yield new_markdown_cell(folds)
 
 
-def _indexed(block: str) -> str:
-    """Put a paragraph's bold terms in the index, whose entries the search ranks first."""
-    terms = ", ".join(f"! {term.lower()}" for term in DEFINED_TERM.findall(block))
-    is_prose = not block.startswith(("#", " ", "|", "`"))
-    return f"```{{index}} {terms}\n```\n\n{block}" if terms and is_prose else block
-
-
 def _fold(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>\n\n"
+
+
+def _numbered(question: str, number: int) -> str:
+    headings, rest = re.fullmatch(r"((?:#.*\n+)*)([\s\S]*)", question).groups()
+    rest = rest.replace("**Yes.**", '<strong class="right">Yes.</strong>')
+    label = f'<p class="question-number">Question {number}</p>'
+    return f'{headings}<div class="question">{label}\n\n{rest}\n\n</div>'
+
+
+def _key(questions: list[Question]) -> str:
+    """Return the answers and their reasons, which only paper shows."""
+    parts = ['<div class="key on-paper"><h2>Key to the questions</h2>']
+    for number, question in enumerate(questions, start=1):
+        for option in sorted(question.options, key=lambda option: not option.right):
+            reason = option.reply.split("**", 2)[2].strip()
+            verdict = f"**Question {number}: {option.letter}.**"
+            parts.append(f"{verdict if option.right else f'*Not {option.letter}.*'} {reason}")
+    return "\n\n".join([*parts, "</div>"])
 
 
 def _about_this_edition(name: Path, with_colab: bool) -> str:
@@ -67,7 +146,9 @@ def _about_this_edition(name: Path, with_colab: bool) -> str:
     if CHROMIUM:  # which prints the handouts
         links.append(f'<a href="{top}handouts/{name.stem}.pdf">PDF</a>')
     return (
-        '<p class="edition">On this page the sliders move, but code does not run and answers are '
-        f'not marked. For that, <a href="{top}index.html#run-it-yourself">run the notebook</a>.'
-        f"<br>Download: {' · '.join(links)}</p>"
+        '<p class="edition">On this page the sliders move, the questions reply and numbers are '
+        f'marked. To write code, <a href="{top}index.html#run-it-yourself">run the notebook</a>.'
+        f"<br>Download: {' · '.join(links)}</p>\n\n"
+        '<p class="on-paper">On <a class="live" href="?live">the live page</a> the figures move '
+        "and the exercises have hints.</p>"
     )

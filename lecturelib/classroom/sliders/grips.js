@@ -34,10 +34,7 @@ class Grips {
     grip.addEventListener("pointerdown", (event) => this.drag(event));
     field.addEventListener("pointerdown", (event) => {
       if (event.pointerType !== "touch") return this.drag(event);
-      watchFinger(event, {
-        sideways: (moved) => this.drag(moved, this.nearestPoint(event)),
-        tap: () => this.moveTo(this.nearestPoint(event), event),
-      });
+      watchFinger(event, { sideways() {}, tap: () => this.moveTo(this.nearestPoint(event), event) });
     });
     return grip;
   }
@@ -72,8 +69,9 @@ class Grips {
     return [...(here.length ? here : this.figure.points)].sort((a, b) => distance(a) - distance(b))[0];
   }
 
-  drag(event, point = this.nearestPoint(event)) {
+  drag(event) {
     if (event.button > 0) return;
+    const point = this.nearestPoint(event);
     event.preventDefault();
     const dragging = new AbortController();
     const on = (type, listener) =>

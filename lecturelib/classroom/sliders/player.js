@@ -30,6 +30,7 @@ class Player {
   //   move(control, index) sets a control, which must then call show()
   //   ahead                how many frames to fetch ahead
   //   waiting              what to say while a frame is late
+  //   patience             if given, the milliseconds for which a late frame may hold up the next
   constructor(element, figure, source) {
     Object.assign(this, { element, figure, source });
     this.image = element.querySelector("img");
@@ -179,6 +180,8 @@ class Player {
   async fetch(position, awaited) {
     const [key, fetching, shownBefore] = [keyOf(position), this.fetching, this.shown];
     fetching.set(key, awaited);
+    const overtake = () => fetching.has(key) && (fetching.set(key, false), this.work());
+    if (this.source.patience) this.after(`overtake ${key}`, this.source.patience, overtake);
     try {
       const frame = await this.source.fetch(position, this.frames.get(key));
       if (fetching !== this.fetching) return;

@@ -1,12 +1,38 @@
 // The site's side of player.js: frames are files that were drawn at build time.
 
-function loadFrame(url) {
+const GIVE_UP_AFTER = 15000; // milliseconds, after which a file is asked for anew
+
+function load(element, src) {
   return new Promise((resolve, reject) => {
-    const image = Object.assign(new Image(), { src: url });
-    // Holding the image keeps it at hand, whatever the host says about caching.
-    image.onload = () => resolve({ url, image, bytes: (image.width * image.height) / 8 });
-    image.onerror = () => reject(new Error("This picture did not load. Trying again…"));
+    const fail = () => {
+      element.removeAttribute("src"); // or the next request would only join this one
+      reject(new Error("This picture did not load. Trying again…"));
+    };
+    const timer = setTimeout(fail, GIVE_UP_AFTER);
+    const onload = () => (clearTimeout(timer), resolve(element));
+    Object.assign(element, { onload, onerror: fail, src });
   });
+}
+
+// A frame is clear but for what differs from the backdrop, which lies behind `picture`.
+function frameLoader(folder, picture) {
+  let shared;
+  async function loadShared() {
+    const script = document.head.appendChild(document.createElement("script"));
+    const [backdrop, { texts }] = await Promise.all([
+      load(new Image(), `${folder}/backdrop.webp`),
+      load(script, `${folder}/texts.js`),
+    ]);
+    picture.style.background = `url("${backdrop.src}") 0 0 / 100% 100% white`;
+    return { backdrop, texts };
+  }
+  return async (position) => {
+    const url = `${folder}/${keyOf(position)}.webp`;
+    shared ??= loadShared().catch((reason) => ((shared = null), Promise.reject(reason)));
+    const [{ texts }, image] = await Promise.all([shared, load(new Image(), url)]);
+    // Holding the image keeps it at hand, whatever the host says about caching.
+    return { url, image, bytes: (image.width * image.height) / 8, ...texts[keyOf(position)] };
+  };
 }
 
 function stepOf(control) {
@@ -38,7 +64,8 @@ function play(panel) {
   const player = new Player(element, figure, {
     ahead: 12,
     waiting: "Loading…",
-    fetch: (position) => loadFrame(`${figure.frames}/${keyOf(position)}.webp`),
+    patience: 700,
+    fetch: frameLoader(figure.frames, element.querySelector("img")),
     move(number, index) {
       controls[number].value = index;
       queueMicrotask(update); // a dragged point sets two controls, for one frame
@@ -55,7 +82,7 @@ function play(panel) {
   }
 
   // The first frame is in the page, and loads when it comes into view.
-  const first = { url: player.image.getAttribute("src") };
+  const first = { url: player.image.getAttribute("src"), alt: player.image.alt, words: figure.words };
   const retry = () => (player.reload(), update());
   player.keep(figure.start, first);
   player.show(figure.start);

@@ -1,5 +1,5 @@
 // Whatever is wider than the page scrolls by itself, says so, and can be scrolled from the keyboard.
-const WIDE = "article :is(.math-wrapper > div, .table-wrapper, .text_html, .slider-picture, pre)";
+const WIDE = "article :is(.math-wrapper > div, .table-wrapper, .text_html, pre)";
 const SMALLEST_FORMULA = matchMedia("print").matches ? 0 : 0.75; // of its size; paper cannot scroll
 
 function fitFormula(block) {
