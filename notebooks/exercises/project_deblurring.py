@@ -1,11 +1,13 @@
 """Self-checks for the deblurring project. The references call libraries: your own code may not."""
 
+import runpy
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from scipy.fft import dct, dctn, idctn
 from scipy.sparse.linalg import LinearOperator, lsqr
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Lasso
 from sklearn.metrics import root_mean_squared_error
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
@@ -17,7 +19,9 @@ DOWN = np.array([[0.7, 0.3, 0.0], [0.2, 0.5, 0.3], [0.1, 0.3, 0.6]])
 ACROSS = np.array([[0.8, 0.2], [0.4, 0.6]])
 SMALL = np.array([[9.0, 2.0], [4.0, 7.0], [1.0, 5.0]])
 PATCH = np.array([[9.0, 7.0, 2.0, 1.0], [8.0, 9.0, 4.0, 0.0], [3.0, 6.0, 5.0, 2.0]])
+STRIPES = 10.0 + np.arange(36 * 28).reshape(36, 28) % 5
 milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
+within_memory = runpy.run_path(str(Path(__file__).with_name("project_memory.py")))["within_memory"]
 
 
 def error(picture):
@@ -49,43 +53,45 @@ def exact_inverse_error(student):
     return error(np.linalg.multi_dot([np.linalg.inv(A), blurred, np.linalg.inv(B).T]))
 
 
-@exercise(
+@within_memory(
     hint="Write both matrices as UΣVᵀ. Which products with Y and with Θ make the blur entrywise?",
+    advice="A matrix with a row and a column for each pixel would take 34 GB for the scan. "
+    "Use the SVDs of A and B, and no np.kron.",
     cases=[
         (ACROSS, np.eye(2), SMALL[:2], 0.0),
         (DOWN, ACROSS, SMALL, 0.1),
         (ACROSS, DOWN, SMALL.T, 2.0),
+        (gaussian_blur_matrix(36, 1.0), gaussian_blur_matrix(28, 1.5), STRIPES, 0.1),
     ],
 )
-def ridge_deblur(A, B, Y, lam):
-    # Only for tiny pictures: this matrix has a row and a column for every pixel.
-    fit = Ridge(alpha=lam, fit_intercept=False).fit(np.kron(A, B), Y.ravel())
-    return fit.coef_.reshape(Y.shape)
+def separable_deblur(A, B, Y, lam):
+    A, B = (np.where(matrix > 1e-20, matrix, 0) for matrix in (A, B))  # tiny numbers are slow
+    blur = LinearOperator(
+        (Y.size, Y.size),
+        matvec=lambda pixels: A @ pixels.reshape(Y.shape) @ B.T,
+        rmatvec=lambda pixels: A.T @ pixels.reshape(Y.shape) @ B,
+    )
+    pixels, *_ = lsqr(blur, Y.ravel(), damp=np.sqrt(lam), atol=1e-9, btol=1e-9)
+    return pixels.reshape(Y.shape)
 
 
-@ridge_deblur.mistake("B is transposed. The blur is AΘBᵀ, and B is not symmetric.")
+@separable_deblur.mistake("B is transposed. The blur is AΘBᵀ, and B is not symmetric.")
 def _(A, B, Y, lam):
-    return ridge_deblur(A, B.T, Y, lam)
+    return separable_deblur(A, B.T, Y, lam)
 
 
-@ridge_deblur.mistake(
+@separable_deblur.mistake(
     "This is ridge down the columns and then along the rows, which is not the same."
 )
 def _(A, B, Y, lam):
-    return ridge_deblur(np.eye(len(A)), B, ridge_deblur(A, np.eye(len(B)), Y, lam), lam)
+    return separable_deblur(np.eye(len(A)), B, separable_deblur(A, np.eye(len(B)), Y, lam), lam)
 
 
 @milestone(hint="Compare with the scan, and neither round nor clip.")
 def ridge_deblur_error(student):
     widths, blurred, _ = deblurring_variant(student)
     A, B = (gaussian_blur_matrix(256, width) for width in widths)
-    A, B = (np.where(matrix > 1e-20, matrix, 0) for matrix in (A, B))  # tiny numbers are slow
-    blur = LinearOperator(
-        (256**2, 256**2),
-        matvec=lambda pixels: A @ pixels.reshape(256, 256) @ B.T,
-        rmatvec=lambda pixels: A.T @ pixels.reshape(256, 256) @ B,
-    )
-    return error(lsqr(blur, blurred.ravel(), damp=np.sqrt(0.05), atol=1e-9, btol=1e-9)[0])
+    return error(separable_deblur(A, B, blurred, 0.05))
 
 
 @exercise(hint="Row j is one cosine. Every row should have length 1.", cases=[(2,), (3,), (8,)])

@@ -1,6 +1,8 @@
 """Self-checks for the spectra project. The references call libraries: your own code may not."""
 
+import runpy
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from scipy.signal import savgol_filter
@@ -21,6 +23,7 @@ WIDE = np.array(
 )
 AMOUNTS = np.array([4.0, 9.0, 1.0, 6.0])
 milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
+within_memory = runpy.run_path(str(Path(__file__).with_name("project_memory.py")))["within_memory"]
 
 
 def in_window(data):
@@ -28,23 +31,32 @@ def in_window(data):
     return spectra.loc[:, 950:1500].to_numpy(), assays["glucose"].to_numpy()
 
 
-@exercise(
+@within_memory(
     hint="Centre X and y. Then θ = Xᵀα, where α solves an n × n system, and θ₀ restores the means.",
-    cases=[(WIDE[:2, :3], AMOUNTS[:2], 1.0), (WIDE, AMOUNTS, 0.01), (WIDE, AMOUNTS, 20.0)],
+    advice="That case has 4 rows and 1,001 columns. Make no p × p matrix: solve an n × n system, "
+    "or take the SVD with full_matrices=False.",
+    cases=[
+        (WIDE[:2, :3], AMOUNTS[:2], 1.0),
+        (WIDE, AMOUNTS, 0.01),
+        (WIDE, AMOUNTS, 20.0),
+        (np.tile(WIDE, 143), AMOUNTS, 20.0),
+    ],
 )
-def wide_calibration(X, y, lam):
+def wide_ridge_calibration(X, y, lam):
     fit = Ridge(alpha=lam).fit(X, y)
     return fit.intercept_, fit.coef_
 
 
-@wide_calibration.mistake("The intercept is the mean of y less the prediction for the mean row.")
+@wide_ridge_calibration.mistake(
+    "The intercept is the mean of y less the prediction for the mean row."
+)
 def _(X, y, lam):
-    return y.mean(), wide_calibration(X, y, lam)[1]
+    return y.mean(), wide_ridge_calibration(X, y, lam)[1]
 
 
-@wide_calibration.mistake("In this course ridge's λ is not multiplied by n.")
+@wide_ridge_calibration.mistake("In this course ridge's λ is not multiplied by n.")
 def _(X, y, lam):
-    return wide_calibration(X, y, lam * len(y))
+    return wide_ridge_calibration(X, y, lam * len(y))
 
 
 def held_out_error(X, y, held_out, lam):

@@ -74,7 +74,7 @@ def _(student):
     return np.sqrt(runge_least_mse(student))
 
 
-@milestone(hint="Standardise with np.std, centre y, and take h₁ from XᵀX/n.")
+@milestone(hint="Standardise with np.std, centre y, and take c₁ from XᵀX/n.")
 def runge_descent_mse(student):
     x, measured = terrain_variant(student).runge
     X, y = scale(ll.polynomial_features(x, 10)), measured - measured.mean()
@@ -89,7 +89,7 @@ def _(student):
 
 
 @exercise(
-    hint="Centre first. Then repeat a gradient step with η = 1/h₁, and a soft threshold at ηλ.",
+    hint="Centre first. Then repeat a gradient step with η = 1/c₁, and a soft threshold at ηλ.",
     cases=[
         (np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 3.0, 5.0]), np.array([[4.0]]), 0.5, 500),
         (DESIGN, TARGETS, NEW_ROWS, 0.3, 500),

@@ -3,7 +3,9 @@
 import dataclasses
 import itertools
 import re
+from functools import partial
 
+import numpy as np
 import pytest
 
 from lecturelib.classroom.exercises import Finding
@@ -21,21 +23,23 @@ FINDINGS = {
     "terrain": [
         "above['Nesterov, tuned'] < 0.05 < above['Nesterov, β = 0.9'] < above['descent']",
         "winner == 'exponential kernel' and 54 < final[winner] < 63",
-        "final[winner] < final['Gaussian kernel'] < final['nearest neighbour']",
-        "final['nearest neighbour'] + 5 < final['polynomial']",
-        "smoothed[4][0] < smoothed[4][1]",
+        "final[winner] < final['Gaussian kernel'] < final['Legendre']",
+        "final['Legendre'] < final['nearest neighbour'] < final['powers'] - 5",
+        "smoothed[4][0] < smoothed[4][1] and round_bumps.mean() < pointed_bumps.mean()",
     ],
     "deblurring": [
         "error(invert(unrounded)) < 1e-3 and exact_inverse_error > 1e5",
         "2.5 < ridge_error(picks['discrepancy']) < 3.5 and error(blurred) > 7",
         "misjudged[0.8] < misjudged[1.2]",
         "round(energy_share, 2) == 0.99",
-        "error(restored['Smooth ridge']) < error(restored['Interpolation']) < error(by_lasso)",
-        "error(on_sparse['Lasso'], sparse_scan) < error(on_sparse['Interpolation'], sparse_scan)",
+        "max(ridge_error(best / 3), ridge_error(3 * best)) < 3.7 < ridge_error(best / 10)",
+        "error(by_smooth) < error(restored['Cubic interpolation']) < error(by_lasso)",
+        "min(on_sparse, key=lambda name: error(on_sparse[name], sparse_scan)) == 'Lasso'",
     ],
     "spectra": [
         "round(promise, 1) == 1.3 and 45 < pilot_samples_error < 60",
-        "without_offset < 0.7 * pilot_samples_error and least > 5 * usual",
+        "refitted < 10 < without_offset and strangeness(X, X_pilot) > 10 and still_strange > 1",
+        "min(between, key=between.get) == max(apart, key=apart.get) == 'clock'",
         "on_pilot['slope, m = 7'] < 9 and final < 9",
     ],
 }
@@ -69,8 +73,8 @@ def test_the_rubric_adds_up_and_counts_the_checks(path):
     *points, total = map(int, re.findall(r"^\| [^|]+ \| \**(\d+)\** \|", prose(path), re.M))
     assert sum(points) == total == 100
     (for_each,) = re.findall(r"\| (\d+) for each of the", prose(path))
-    assert points[0] == int(for_each) * len(questions(path))
-    rows = re.findall(r"^\| (?:Part \d|Report) .*", prose(path), re.M)
+    assert points[0] == int(for_each) * len(questions(path)) < 10
+    rows = re.findall(r"^\| (?:Code|Part \d|Report) .*", prose(path), re.M)
     assert [sum(map(int, re.findall(r"\((\d+)\)", row))) for row in rows] == points[1:]
 
 
@@ -117,6 +121,94 @@ def test_ridge_by_the_normal_equations_fails_as_the_terrain_project_says():
     assert own_ridge.verdict(by_normal_equations).startswith("Wrong")
     *easy, _ = own_ridge.cases
     assert all(own_ridge.tolerance.agree(by_normal_equations(*c), own_ridge(*c)) for c in easy)
+
+
+def calibration_by_dual(X, y, lam):
+    centred = X - X.mean(axis=0)
+    theta = centred.T @ np.linalg.solve(centred @ centred.T + lam * np.eye(len(y)), y - y.mean())
+    return y.mean() - X.mean(axis=0) @ theta, theta
+
+
+def calibration_by_svd(X, y, lam, full_matrices=False):
+    U, sigma, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=full_matrices)
+    theta = Vt[: len(sigma)].T @ np.diag(sigma / (sigma**2 + lam)) @ U.T @ (y - y.mean())
+    return y.mean() - X.mean(axis=0) @ theta, theta
+
+
+def calibration_by_normal_equations(X, y, lam):
+    theta = ridge(X - X.mean(axis=0), y - y.mean(), lam)
+    return y.mean() - X.mean(axis=0) @ theta, theta
+
+
+def deblur_by_svds(A, B, Y, lam):
+    (U_A, sigma_A, Vt_A), (U_B, sigma_B, Vt_B) = np.linalg.svd(A), np.linalg.svd(B)
+    sigma = np.outer(sigma_A, sigma_B)
+    return Vt_A.T @ (sigma / (sigma**2 + lam) * (U_A.T @ Y @ U_B)) @ Vt_B
+
+
+def deblur_by_kron(A, B, Y, lam):
+    return ridge(np.kron(A, B), Y.ravel(), lam).reshape(Y.shape)
+
+
+@pytest.mark.parametrize(
+    ("project", "name", "allowed", "forbidden"),
+    [
+        (
+            "spectra",
+            "wide_ridge_calibration",
+            [calibration_by_dual, calibration_by_svd],
+            [calibration_by_normal_equations, partial(calibration_by_svd, full_matrices=True)],
+        ),
+        ("deblurring", "separable_deblur", [deblur_by_svds], [deblur_by_kron]),
+    ],
+)
+def test_a_forbidden_matrix_is_refused_though_the_numbers_are_right(
+    project, name, allowed, forbidden
+):
+    milestone = questions(COURSE / f"projects/{project}.ipynb")[name]
+    for answer in allowed:
+        assert milestone.verdict(answer).startswith("Right")
+    for answer in forbidden:
+        verdict = milestone.verdict(answer)
+        assert verdict.startswith(f"Wrong: {name} gives the right numbers")
+        assert verdict.endswith(milestone.advice)
+
+
+def weak_report():
+    """Its three sections: the report, the marks and the code."""
+    text = (COURSE / "solutions/weak_report.md").read_text(encoding="utf-8")
+    return re.split(r"^## .*", text, flags=re.M)[1:]
+
+
+def test_the_weak_report_is_marked_on_every_item_of_its_rubric():
+    rubric = prose(COURSE / "projects/spectra.ipynb").split("## Rubric")[1]
+    items = re.findall(r"(?:\| |; )([^|;]+) \((\d+)\)", rubric)
+    _, marks, _ = weak_report()
+    rows = re.findall(r"^\| (?:\*\*[^*]+:\*\* )?(.+?) \| \**(\d+) / (\d+)", marks, re.M)
+    *lines, (_, total, _) = rows
+    assert [(item.lower(), most) for item, _, most in lines[1:]] == [
+        (item.lower(), most) for item, most in items
+    ]
+    assert all(2 * int(given) / int(most) in (0, 1, 2) for _, given, most in lines)
+    assert sum(int(given) for _, given, _ in lines) == int(total)
+
+
+def test_the_weak_reports_numbers_are_what_its_code_gives(capsys):
+    report, marks, code = weak_report()
+    exec(code.strip().removeprefix("```python").removesuffix("```"), hand_in := {})
+    printed = " ".join(re.findall(r": (.*)", capsys.readouterr().out)).replace("-", "").split()
+    quoted = re.findall(r"\d+(?:\.\d+)?", report)
+    assert {number for number in quoted if "." in number} <= set(printed) <= set(quoted)
+    for name, milestone in questions(COURSE / "projects/spectra.ipynb").items():
+        assert isinstance(milestone, Finding) or milestone.verdict(hand_in[name])[:5] == "Right"
+
+    X, y, pilot = hand_in["X_run"], hand_in["y_run"], hand_in["pilot"]
+    third = 3 * np.arange(34) // 34
+    fitted_to = [pilot & (third != k) for k in third]
+    apart = [hand_in["predict"](X[rows], y[rows], X[i]) for i, rows in enumerate(fitted_to)]
+    hours = hand_in["assays"]["hours"].to_numpy()
+    for readings in np.array(apart), np.interp(hours, hours[pilot], y[pilot]):
+        assert f"{hand_in['error'](y[~pilot], readings[~pilot]):.1f} g/L" in marks
 
 
 @pytest.mark.exhaustive
