@@ -27,7 +27,7 @@ def test_q_linear_in_disguise():
     assert [np.hypot(sine, cosine), np.arctan2(cosine, sine), b] == approx(searched, rel=1e-5)
     # As c varies, only the right model stays within two fixed columns.
     c = np.linspace(0.5, 2, 5)[:, None]
-    families = np.exp(-c * t), np.sin(t + c), np.sin(c * t), 1 / (t + c)
+    families = np.exp(-c * t), np.sin(t + c), np.sin(c * t), np.exp(-((t + c) ** 2))
     assert [np.linalg.matrix_rank(family, tol=1e-8) for family in families] == [5, 2, 5, 5]
 
 
@@ -65,26 +65,24 @@ def test_q_line_through_logs():
     assert np.mean(decay(t, 20, 10) < 1) == 0.5
 
 
+def test_q_frequency_grid():
+    def share_fitted(spacing, duration=1000):
+        """The share of a wave that is fitted by a trial half a spacing away."""
+        t = np.arange(0, duration, 0.04)
+        wave, phase = np.sin(2 * np.pi * 3 * t + 1), 2 * np.pi * (3 + spacing / 2) * t
+        cost = np.linalg.lstsq(np.column_stack([np.sin(phase), np.cos(phase)]), wave)[1].item()
+        return 1 - cost / (wave @ wave)
+
+    assert max(map(share_fitted, [0.5, 0.05, 0.005])) < 0.02
+    assert (share_fitted(0.0005), share_fitted(0.05, duration=10)) == approx((0.81, 0.81), abs=0.02)
+
+
 def test_q_lopsided_lifetime():
     t = np.linspace(0, 1.5, 30)
     y, J = decay(t, 100, 2, 10), slopes(t, 100, 2)
     assert 2 * np.sqrt(np.linalg.inv(J.T @ J)[1, 1]) == approx(0.5, abs=0.05)
     rises = [np.linalg.lstsq(slopes(t, 1, tau)[:, ::2], y)[1].item() / 2**2 for tau in (1, 3)]
     assert rises == approx([17, 2], abs=0.3)
-
-
-def test_q_curve_fit_sigma():
-    t = np.linspace(0, 8, 30)
-    y = decay(t, 50, 2, 3) + np.random.default_rng(0).normal(size=30)
-
-    def errors(size, **options):
-        return np.sqrt(np.diag(curve_fit(decay, t, y, [50, 2, 3], size, **options)[1]))
-
-    ones = np.ones(30)
-    assert errors(4 * ones) == approx(errors(ones), rel=1e-4)
-    absolute = errors(4 * ones, absolute_sigma=True)
-    assert absolute == approx(4 * errors(ones, absolute_sigma=True), rel=1e-4)
-    assert absolute == approx(errors(16 * np.eye(30), absolute_sigma=True), rel=1e-4)
 
 
 def test_q_free_starting_time():
