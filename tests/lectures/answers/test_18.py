@@ -58,6 +58,7 @@ def test_q_fast_period():
 
     assert true_over_reported(400) == approx(6, abs=0.2)
     assert 1 / true_over_reported(4) == approx(4, abs=0.5)
+    assert 1 / true_over_reported(2.01) == approx(6, abs=0.3)
 
 
 def test_q_random_walks():
