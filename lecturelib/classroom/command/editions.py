@@ -61,7 +61,8 @@ def cells_of(name: str, content: bytes) -> list[Cell]:
     """Return the cells that a person wrote. A damaged notebook, or another file, has none."""
     try:
         cells = json.loads(content)["cells"] if name.endswith(".ipynb") else []
-        return [c for c in cells if _written(c) and c.get("metadata", {}).get(OURS) != mark(c)]
+        written = filter(_written, cells)
+        return [cell for cell in written if cell.get("metadata", {}).get(OURS) != mark(cell)]
     except DAMAGED:
         return []
 

@@ -8,6 +8,7 @@ import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lecturelib.classroom.command.corrections import with_notice
 from lecturelib.classroom.command.editions import (
     History,
     cells_of,
@@ -16,7 +17,6 @@ from lecturelib.classroom.command.editions import (
     read_record,
     record_text,
 )
-from lecturelib.classroom.command.notice import with_notice
 from lecturelib.classroom.folders import RECORD, course_files
 
 
@@ -34,21 +34,21 @@ class Changes:
 def update(folder: Path, source: Path) -> Changes:
     """Add the files of `source` that `folder` lacks, and renew those that were not edited."""
     folder.mkdir(parents=True, exist_ok=True)
-    names, record, changes = course_files(source), read_record(folder / RECORD), Changes()
-    try:
-        for name in names:
-            history = record.setdefault(name, History([]))
-            try:
-                _deliver(folder / name, name, (source / name).read_bytes(), history, changes)
-            except OSError as error:
-                changes.failed[name] = error.strerror or str(error)
-    finally:
+    names = course_files(source)
+    record = read_record(folder / RECORD)
+    changes = Changes()
+    for name in names:
+        history = record.setdefault(name, History([]))
         try:
-            _write_whole(folder / RECORD, record_text(record))
+            _deliver(folder / name, name, (source / name).read_bytes(), history, changes)
         except OSError as error:
-            if not any(folder.glob("[!.]*")):  # there is nothing to open
-                raise
-            changes.failed[RECORD] = error.strerror or str(error)
+            changes.failed[name] = error.strerror or str(error)
+    try:
+        _write_whole(folder / RECORD, record_text(record))
+    except OSError as error:
+        if not any(folder.glob("[!.]*")):  # there is nothing to open
+            raise
+        changes.failed[RECORD] = error.strerror or str(error)
     for name in [*names, RECORD]:
         _sweep(folder / name)
     return changes

@@ -18,7 +18,8 @@ def with_notice(name: str, content: bytes, edited: list[Cell], origin: set[str])
         for number, cell in enumerate(notebook["cells"], start=2)
         if cell in new and mark(cell) not in unchanged
     ]
-    new_ids, left_out = {cell.get("id") for cell in new}, origin - set(map(mark, new))
+    new_ids = {cell.get("id") for cell in new}
+    left_out = origin - set(map(mark, new))
     changes += [
         f"Removed: {_quote(cell, set())}"
         for cell in edited
