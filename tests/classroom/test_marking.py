@@ -4,7 +4,9 @@ import io
 import itertools
 import pdb
 import sys
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import make_dataclass
 from fractions import Fraction
 from unittest import mock
 
@@ -215,6 +217,10 @@ def test_a_wrong_shape_is_named():
     assert "should be (), and yours is (2,)" in pair.verdict(lambda x: (x, x))
 
 
+Record = make_dataclass("Record", ["kind", "coef"])
+Spread, Extremes = namedtuple("Spread", "mean std"), namedtuple("Extremes", "min max")
+
+
 class AnyText(str):
     def __eq__(self, other):
         return True
@@ -227,6 +233,12 @@ class AnyText(str):
         ("1", "1", [1, "1.0"]),
         ("ridge", "ridge", [mock.ANY, AnyText("lasso"), pd.NA]),
         ((None, {1}, {"a": "x"}), (None, {1: 2}.keys(), {"a": "x"}), [(mock.ANY,) * 3, mock.ANY]),
+        (
+            Record("ridge", np.ones(2)),
+            Record("ridge", [1, 1.00001]),
+            [Record(mock.ANY, np.ones(2)), Record("ridge", np.zeros(2)), Record],
+        ),
+        (Spread(1.0, 2.0), (1, 2), [Extremes(1.0, 2.0)]),
         (float, float, [int, mock.ANY]),
         (5e-19, 5.0001e-19, [0, 5.01e-19, -5e-19, 1e-6]),
         ((5e-19, 300.0), [5e-19, 300], [(0, 300.0), (5e-19, 301)]),
@@ -364,7 +376,7 @@ def test_a_finding_is_marked_without_giving_it_away():
     assert root.verdict(None, 2).startswith("Unanswered")
     assert root.verdict(1.41, 3) == "Wrong: root is not 1.41."
     assert root.verdict(4, 2) == "Wrong: root is not 4.\nLikely mistake: That is the square."
-    for value in ((1, 41), "1.41", []):
+    for value in ((1, 41), "1.41", [], 1.41j, [np.ones((2, 2)), np.ones((2, 3))]):
         assert "should be one number" in root.verdict(value, 2)
 
 
@@ -397,8 +409,10 @@ def test_no_allowance_admits_a_known_mistake(answer, mistake, tolerance, verdict
         assert word in verdict and verdict.startswith("Right" if word == "Right" else "Wrong")
 
 
-def test_a_count_must_be_exact():
-    count = finding(hint="")(lambda: np.int64(20101))
+@pytest.mark.parametrize("kind", [int, np.int64, np.array])
+def test_a_count_must_be_exact(kind):
+    count = finding(hint="")(lambda: kind(20101))
+    assert count.verdict(123456789) == "Wrong: <lambda> is not 123456789."
     verdicts = [count.verdict(value)[:5] for value in (20101, 20101.0, 20100, 20102.0, np.nan)]
     assert verdicts == ["Right", "Right", "Wrong", "Wrong", "Wrong"]
     assert finding(hint="", margin=2)(count.answer).verdict(20100).startswith("Right")

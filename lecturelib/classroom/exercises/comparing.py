@@ -1,8 +1,7 @@
 """Compare a student's result with the expected one, whatever container it comes in."""
 
 from collections.abc import Collection, Iterator, Mapping, Set
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import dataclass, fields, is_dataclass, replace
 from numbers import Number
 from typing import Any
 
@@ -42,18 +41,21 @@ class Tolerance:
         elif clash := _form_clash(actual, expected, got, wanted):
             yield clash
         elif (theirs := _parts(expected)) is not None:
-            mine = _parts_like(actual, expected)
-            if mine is None or len(mine) != len(theirs):
-                yield ""
-            else:
-                by_part = zip_longest(theirs, *filter(None, map(_parts, self.peers)))
-                for part, peers in zip(mine, by_part, strict=False):
-                    yield from replace(self, peers=peers).clashes(part, peers[0])
+            yield from self._clashes_by_part(_parts_like(actual, expected), theirs)
         elif wanted is None:
             if not _equal(actual, expected):
                 yield ""
         elif got is None or not self._close(got.ravel(), wanted.ravel()):
             yield ""
+
+    def _clashes_by_part(self, mine: list[Any] | None, theirs: list[Any]) -> Iterator[str]:
+        if mine is None or len(mine) != len(theirs):
+            yield ""
+            return
+        other_cases = [_parts(peer) or [] for peer in self.peers]
+        for index, part in enumerate(mine):
+            peers = tuple(case[index] for case in other_cases if index < len(case))
+            yield from replace(self, peers=peers).clashes(part, theirs[index])
 
     def _close(self, got: NDArray[Any], wanted: NDArray[Any]) -> bool:
         if _whole(got) and _whole(wanted):
@@ -111,15 +113,17 @@ def _form_clash(
 
 
 def _labels(value: Any) -> list[list[Any] | None]:
-    """Return a table's labels on each axis, or None where pandas has only numbered the places."""
+    """Return the labels on each axis, or None where pandas has only numbered the places."""
+    if isinstance(value, tuple):
+        return [list(getattr(value, "_fields", ()))]
     axes = value.axes if isinstance(value, pd.Series | pd.DataFrame) else []
     return [None if axis.equals(pd.RangeIndex(len(axis))) else list(axis) for axis in axes]
 
 
 def _parts(expected: Any) -> list[Any] | None:
     """Split an answer into parts that may differ in units or type. An array of numbers is one."""
-    if isinstance(expected, Mapping):
-        return list(expected.values())
+    if (named := _by_name(expected)) is not None:
+        return list(named.values())
     if isinstance(expected, pd.DataFrame):
         return [column.to_numpy() for _, column in expected.items()]
     if isinstance(expected, list) and all(isinstance(item, float) for item in expected):
@@ -131,13 +135,21 @@ def _parts(expected: Any) -> list[Any] | None:
 
 def _parts_like(actual: Any, expected: Any) -> list[Any] | None:
     """Split a result as `expected` is split, if it can be."""
-    if isinstance(expected, Mapping):
-        same_keys = isinstance(actual, Mapping) and actual.keys() == expected.keys()
-        return [actual[key] for key in expected] if same_keys else None
+    if (theirs := _by_name(expected)) is not None:
+        mine = _by_name(actual)
+        if mine is None or mine.keys() != theirs.keys():
+            return None
+        return [mine[name] for name in theirs]
     if isinstance(expected, pd.DataFrame):
         table = np.asarray(actual, dtype=object)
         return list(table.T) if table.ndim == 2 else None
     return _items(actual)
+
+
+def _by_name(value: Any) -> Mapping[Any, Any] | None:
+    if is_dataclass(type(value)):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return value if isinstance(value, Mapping) else None
 
 
 def _items(value: Any) -> list[Any] | None:
@@ -150,10 +162,19 @@ def _items(value: Any) -> list[Any] | None:
 
 def _equal(actual: Any, expected: Any) -> bool:
     """Ask only the expected value, since the other might claim to equal anything."""
-    actual, expected = (v.item() if isinstance(v, np.generic) else v for v in (actual, expected))
+    actual = actual.item() if isinstance(actual, np.generic) else actual
+    expected = expected.item() if isinstance(expected, np.generic) else expected
     actual = set(actual) if isinstance(actual, Set) else actual
     kind: Any = type(expected)
     return kind.__eq__(expected, actual) is True
+
+
+def one_number(value: Any) -> float | None:
+    """Return the one real number that `value` holds, as an int if it has an integer type."""
+    array = _numbers(value)
+    if array is None or array.size != 1 or np.iscomplexobj(array):
+        return None
+    return int(array.item()) if _whole(array) else float(array.item())
 
 
 def _numbers(value: Any) -> NDArray[Any] | None:

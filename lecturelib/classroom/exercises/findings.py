@@ -3,12 +3,9 @@
 import inspect
 from collections.abc import Callable
 from decimal import Decimal
-from numbers import Real
 from typing import Any
 
-import numpy as np
-
-from lecturelib.classroom.exercises.comparing import INTEGER, ROUNDING, Tolerance, shown
+from lecturelib.classroom.exercises.comparing import ROUNDING, Tolerance, one_number, shown
 from lecturelib.classroom.exercises.marking import Cases, Function, Question
 
 SAME = Tolerance(ROUNDING, margin=0)
@@ -21,18 +18,20 @@ class Finding(Question):
         """Say whether `value` is unanswered, right or wrong, for the arguments `given`."""
         if value is None or value is ...:
             return f'Unanswered. For help, run check.hint("{self.name}").'
-        if (number := _one_number(value)) is None:
+        if (number := one_number(value)) is None:
             return f"Wrong: {self.name} should be one number, such as 1.5, but is {shown(value)}."
         if not self._takes(given):
             arguments = ", ".join(["value", *inspect.signature(self.answer).parameters])
             return f'Not checked: call check.number("{self.name}", {arguments}).'
         if (doubt := self._doubt(number, given)) is None:
             return f"Right: {self.name} agrees with the reference answer."
-        return f"Wrong: {self.name} is not {number:.7g}.\n{doubt}".strip()
+        typed = number if isinstance(number, int) else f"{number:.7g}"
+        return f"Wrong: {self.name} is not {typed}.\n{doubt}".strip()
 
     def _doubt(self, number: float, given: tuple[Any, ...]) -> str | None:
         """Return None for a right number, and otherwise what can be said of it, if anything."""
-        expected = self.answer(*given)
+        if (expected := one_number(self.answer(*given))) is None:
+            raise TypeError(f"The finding {self.name} must return one number.")
         if self._stands_for(number, expected):
             return None if SAME.agree(number, expected) else self._rival(number, expected, given)
         slips = self._slips(expected, given)
@@ -62,7 +61,7 @@ class Finding(Question):
         return {
             slip: f"Likely mistake: {message}"
             for message, (result,) in reversed(self._mistaken([given]).items())
-            if (slip := _one_number(result)) is not None and not SAME.agree(slip, expected)
+            if (slip := one_number(result)) is not None and not SAME.agree(slip, expected)
         }
 
 
@@ -84,16 +83,9 @@ def finding(
     return lambda answer: Finding(answer, hint, cases, Tolerance(tolerance, margin))
 
 
-def _one_number(value: Any) -> float | None:
-    entries = np.asarray(value, dtype=object).ravel()
-    if len(entries) != 1 or not isinstance(entries[0], Real | Decimal):
-        return None
-    return int(entries[0]) if isinstance(entries[0], INTEGER) else float(entries[0])
-
-
 def _roundings(exact: float, fewest: int = 3) -> list[float]:
     """Return the number as it might be printed. An integer is not to be rounded."""
-    figures = [] if isinstance(exact, INTEGER) else range(fewest, 17)
+    figures = [] if isinstance(exact, int) else range(fewest, 17)
     return [float(f"{exact:.{count}g}") for count in figures]
 
 

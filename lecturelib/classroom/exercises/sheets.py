@@ -38,17 +38,12 @@ def solution(question: Question) -> str:
     """Return the reference answer, after the imports, constants and helpers that it uses."""
     with tokenize.open(question.answer.__code__.co_filename) as file:
         text = file.read()
-    lines, needed = text.split("\n"), {question.name}
-    kept: dict[int, str] = {}
-    pieces = [_piece(node, lines) for node in ast.parse(text).body]
-    while new := {
-        place: (code, reads)
-        for place, (code, binds, reads) in enumerate(pieces)
-        if binds & needed and place not in kept
-    }:
-        kept |= {place: code for place, (code, _) in new.items()}
-        needed = needed.union(*(reads for _, reads in new.values()))
-    blocks = (kept[place] for place in sorted(kept))
+    pieces = [_piece(node, text.split("\n")) for node in ast.parse(text).body]
+    needed, new = set[str](), {question.name}
+    while new:
+        needed |= new
+        new = {name for _, binds, reads in pieces if binds & new for name in reads} - needed
+    blocks = [code for code, binds, _ in pieces if binds & needed]
     spaced = (f"\n{code}\n" if code.startswith(("def ", "class ")) else code for code in blocks)
     return "\n".join(spaced).strip() + "\n"
 
