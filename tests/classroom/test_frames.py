@@ -410,6 +410,22 @@ def test_lettering_that_fits_needs_no_new_layout(monkeypatch):
     assert picture(frames, 0) != picture(frames, 2)
 
 
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda ax: ax.viewLim.intervaly,
+        lambda ax: plt.getp(ax, "ylim"),
+        lambda ax: ax.yaxis.get_view_interval(),
+        lambda ax: ax.yaxis.get_majorticklocs(),
+        lambda ax: ax.get_yticklabels(),
+    ],
+)
+def test_limits_follow_the_frame_however_they_are_read(read):
+    figure, ax = plt.subplots(figsize=(2, 2))
+    frames = frames_of(figure, lambda k: (ax.plot([0, 1 + k]), read(ax)), 3)
+    assert limits_at(frames, ax, 0) == pytest.approx((-0.05, 1.05))
+
+
 def limits_at(frames, ax, *position):
     with frames.arranged(position):
         return ax.get_zlim() if ax.name == "3d" else ax.get_ylim()
@@ -446,6 +462,15 @@ def test_a_growing_surface_stays_in_view():
     assert limits_at(frames, ax, 0)[1] >= 5
     first = picture(frames, 0)
     assert picture(frames, 4) != first == picture(frames, 0)
+
+
+def test_bare_3d_axes_turn():
+    figure, ax = plt.subplots(figsize=(2, 2), subplot_kw={"projection": "3d"})
+    ax.plot(x, x**2, x)
+    ax.set_axis_off()
+    frames = frames_of(figure, lambda k: ax.view_init(20, 30 * k), 3)
+    for k in range(3):
+        assert picture(frames, k) == frames.paint((k,), in_full=True).picture
 
 
 def test_each_scale_has_limits_of_its_own():

@@ -181,6 +181,16 @@ def test_helpers_keep_their_data_however_they_are_reached(helper):
         ("y = np.arange(3.0)", "(lambda v: lambda k: ax.plot(k * v))(y)", "y[1] = 9"),
         ("y = np.arange(3.0)", "partial(lambda v, k: ax.plot(k * v), y)", "y[1] = 9"),
         ("X = np.eye(3); y = X[1]", "lambda k: ax.plot(k * y)", "X *= 2"),
+        (
+            "y = np.eye(3)[:, :2].copy(); ax.add_patch(plt.Polygon(y, closed=False))",
+            "lambda k: ax.plot(k * y)",
+            "y -= 0.5",
+        ),
+        (
+            "y = np.arange(3.0); ax.xaxis.set_major_formatter(lambda v, _: f'{v + y[0]:.0f}')",
+            "lambda k: ax.plot(k * y)",
+            "y -= y.mean()",
+        ),
         ("y = [0, 1]", "lambda k: ax.plot(y, lw=k)", "y.append(0)"),
         ("y = {'top': 1}", "lambda k: ax.plot([0, k * y['top']])", "y['top'] = -1"),
         (

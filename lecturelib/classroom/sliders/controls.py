@@ -50,24 +50,26 @@ class Parameter:
         if self.kind == "checkbox":
             return ipywidgets.Checkbox(bool(self.start), description=self.symbol, indent=False)
         if self.kind == "slider":
-            kind, options = ipywidgets.SelectionSlider, [f"= {label}" for label in self.labels]
+            options = [f"= {label}" for label in self.labels]
+            kind = ipywidgets.SelectionSlider
         else:
-            few = len(self.labels) <= MAX_BUTTONS
-            kind, options = ipywidgets.ToggleButtons if few else ipywidgets.Dropdown, self.labels
+            options = self.labels
+            kind = ipywidgets.ToggleButtons if len(options) <= MAX_BUTTONS else ipywidgets.Dropdown
         return kind(options=options, index=self.start, description=self.symbol)
 
 
 def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
     """Read the keyword `name=given`. The control starts at `default`, if there is one."""
     if isinstance(given, bool | np.bool_):
-        given, default = [False, True], given if default is NO_DEFAULT else default
+        return parameter(name, [False, True], given if default is NO_DEFAULT else default)
     values = _values(name, given)
     if isinstance(given, Mapping):
         keys = list(given)
         if all(isinstance(key, Real) for key in keys):  # results filed by number: slide over those
             return parameter(name, keys, default)
         # As in a loop over the dict, the function gets keys, unless it starts at one of the values.
-        labels, key, value = list(map(str, keys)), _find(keys, default), _find(values, default)
+        labels = [str(key) for key in keys]
+        key, value = _find(keys, default), _find(values, default)
         if key is None and value is not None:
             return Parameter(name, "choice", values, labels, value)
         advice = f"{name} is a key of its dict. To get the values, make one of them its default."

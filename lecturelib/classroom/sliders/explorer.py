@@ -12,8 +12,8 @@ from PIL import Image
 
 from lecturelib.classroom.errors import code_of
 from lecturelib.classroom.sliders.controls import NO_DEFAULT, parameter
+from lecturelib.classroom.sliders.dragging import Point
 from lecturelib.classroom.sliders.frames import Frame, Frames
-from lecturelib.classroom.sliders.points import Point
 from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.widget import Panel, asset
 from lecturelib.classroom.stills import show_still

@@ -56,17 +56,18 @@ class Frames:
         self.limits = Limits(all_axes(figure))
         self._seconds: deque[float] = deque(maxlen=3)
         self._standing_words = written_on(figure)
-        # Whether the painter's short cuts may be used. 3D axes paint as they sort, so have none.
+        # Whether the painter's short cuts may be used. They cannot see 3D axes turn.
         self.trusted = all(ax.name != "3d" for ax in all_axes(figure))
         for part in parts(figure):
             if isinstance(part, Axis):  # made once here, or else in every frame that needs them
                 part.get_major_ticks(), part.get_minor_ticks()
         self._snapshot = Snapshot(figure)
-        if (typical := self._survey([*map(len, values.values())])) is not None:
+        shape = [len(choices) for choices in values.values()]
+        if (typical := self._survey(shape)) is not None:
             with self._drawn(typical):
                 lay_out = self._layout.measure(self._settle())
             lay_out()
-            figure.stale = False
+            self._snapshot = Snapshot(figure)
         self._variables.detach()
 
     @property
@@ -77,7 +78,8 @@ class Frames:
     def paint(self, position: Position, ratio: float = 1, in_full: bool = False) -> Frame:
         """Return a frame, at `ratio` times the pixels. `in_full` has matplotlib draw all of it."""
         with self.arranged(position, ratio) as unchanged:
-            words = read_aloud(w for w in written_on(self.figure) if w not in self._standing_words)
+            texts = written_on(self.figure)
+            words = read_aloud(text for text in texts if text not in self._standing_words)
             if in_full or not self.trusted:
                 return Frame(self._painter.in_full(), words)
             with suppress(Exception):  # if the fault is the frame's own, a full redraw raises it
@@ -99,9 +101,8 @@ class Frames:
         """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
         figure, began = self.figure, time.perf_counter()
         if figure.stale:  # a later cell has drawn on it
-            self._snapshot = Snapshot(figure)
             self._painter = Painter(figure)
-        self._snapshot.note()  # afresh, since a cell may change an array that the figure shares
+            self._snapshot = Snapshot(figure)
         with self._drawn(position):
             unchanged = self._settle()
             self._layout.refit(unchanged)
@@ -112,13 +113,10 @@ class Frames:
 
     @contextmanager
     def _drawn(self, position: Position) -> Iterator[None]:
-        with self._variables.as_they_were():
-            try:
-                with watching(self.figure, self._snapshot.parts), self.limits.following_if_read():
-                    self._variables.call(position)
-                yield
-            finally:
-                self._snapshot.put_back()
+        with self._variables.as_they_were(), self._snapshot.restored():
+            with watching(self.figure, self._snapshot.parts), self.limits.following_if_read():
+                self._variables.call(position)
+            yield
 
     def _settle(self) -> set[Artist]:
         """Set the limits of the frame that is on the figure. Return the parts it left alone."""

@@ -1,7 +1,7 @@
 """Hold still the axis limits that the author has left to matplotlib."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
@@ -10,13 +10,16 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from lecturelib.classroom.sliders.stores import standing_in
+from lecturelib.classroom.sliders.restoring import standing_in
 
 # True, yet not the True that ax.autoscale() and ax.clear() set: those ask for limits that follow.
 AUTOMATIC = np.True_
-# The methods that tell a function the limits, and of which axis.
-READERS = {f"get_{name}{what}": name for name in "xy" for what in ("lim", "bound", "ticks")}
-READERS["axis"] = "xy"
+# The methods that tell a function the limits, or the ticks between them, and of which axis.
+AXES_READERS = {
+    f"get_{name}{what}": name for name in "xy" for what in ("lim", "bound", "ticks", "ticklabels")
+}
+AXES_READERS |= {"axis": "xy", "_unstale_viewLim": "xy"}  # the second is behind ax.viewLim
+AXIS_READERS = ["get_view_interval", "get_ticklocs", "get_majorticklocs", "get_ticklabels"]
 
 Views = dict[tuple[Axes, str, str], tuple[float, float]]
 
@@ -27,6 +30,7 @@ class Limits:
     def __init__(self, axes: Sequence[Axes]) -> None:
         self._held: Views = {}
         self._seen: dict[Axes, set[object]] = {ax: set() for ax in axes}
+        self._readers = [stand_in for ax in axes for stand_in in _readers(ax)]
         self._automatic = [
             (ax, name)
             for ax in axes
@@ -38,8 +42,7 @@ class Limits:
 
     def following_if_read(self) -> AbstractContextManager[None]:
         """Leave to matplotlib any limits that are read in this block, since they are built on."""
-        stand_ins = [(vars(ax), {m: partial(_read, ax, m) for m in READERS}) for ax in self._seen]
-        return standing_in(*stand_ins)
+        return standing_in(*self._readers)
 
     def include(self, fixed: set[Artist]) -> Views:
         """Make room for the frame that is on the figure, and return its own limits."""
@@ -75,14 +78,26 @@ class Limits:
                 yield (ax, name, axis.get_scale()), getattr(ax, f"get_{name}lim")(), has_data
 
 
-def _read(ax: Axes, method: str, *arguments: Any, **options: Any) -> Any:
-    caller = sys._getframe(1).f_globals.get("__name__", "")
-    if not arguments and not caller.startswith(("matplotlib", "mpl_toolkits")):
-        for name in READERS[method]:
+def _readers(ax: Axes) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Yield stand-ins for the methods by which the limits of `ax` can be read."""
+    for method, names in AXES_READERS.items():
+        if hasattr(ax, method):
+            yield vars(ax), {method: partial(_read, ax, names, getattr(ax, method))}
+    for name, axis in ("x", ax.xaxis), ("y", ax.yaxis):
+        yield vars(axis), {m: partial(_read, ax, name, getattr(axis, m)) for m in AXIS_READERS}
+
+
+def _read(ax: Axes, names: str, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    caller = sys._getframe(1)
+    while caller.f_code.co_name in ("viewLim", "getp") and caller.f_back:  # they only pass it on
+        caller = caller.f_back
+    module = caller.f_globals.get("__name__", "")
+    if not arguments and not module.startswith(("matplotlib", "mpl_toolkits")):
+        for name in names:
             for other in getattr(ax, f"get_shared_{name}_axes")().get_siblings(ax):
                 if getattr(other, f"get_autoscale{name}_on")():
                     getattr(other, f"set_autoscale{name}_on")(True)
-    return getattr(type(ax), method)(ax, *arguments, **options)
+    return method(*arguments, **options)
 
 
 def _union(view: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:

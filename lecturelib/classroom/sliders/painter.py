@@ -5,9 +5,9 @@ calls to the renderer, and where it lands on the same pixels as before, the resu
 These short cuts rest on matplotlib's habits, so `Frames.check` holds them to a full redraw.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -23,8 +23,8 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import NDArray
 from PIL import Image
 
+from lecturelib.classroom.sliders.restoring import standing_in
 from lecturelib.classroom.sliders.snapshot import all_axes, parts
-from lecturelib.classroom.sliders.stores import standing_in
 from lecturelib.classroom.stills import on_white
 
 Stroke = Callable[[RendererAgg], object]
@@ -44,8 +44,8 @@ class Painter:
         self._figure = figure
         self._canvas: Any = FigureCanvasAgg(figure)
         self._geometry: object = None
-        self._tapes: dict[Hashable, list[Stroke]] = {}
         self._outlines: dict[Axis, object] = {}
+        self._tape = cache(lambda part: _record(part, self._canvas.get_renderer()))
         self._layer = lru_cache(KEPT_LAYERS)(self._join)
 
     def in_full(self) -> Image.Image:
@@ -56,20 +56,21 @@ class Painter:
     def quickly(self, unchanged: set[Artist]) -> Image.Image:
         """Draw all but the `unchanged` parts afresh."""
         renderer = self._canvas.get_renderer()
+        unchanged = {part for part in unchanged if not _dodges_the_data(part)}
         order = self._order(unchanged, renderer)
         # Only now has matplotlib placed every axes, and given secondary ones their limits.
         axes = all_axes(self._figure) + [part for part in order if hasattr(part, "xaxis")]
         geometry = self._figure.bbox.bounds, [_geometry(ax) for ax in axes]
         if geometry != self._geometry:
             self._geometry = geometry
-            self._tapes.clear()
             self._outlines.clear()
+            self._tape.cache_clear()
             self._layer.cache_clear()
             order = self._order(unchanged, renderer)
         renderer.clear()
         for (still, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
             if still:
-                self._layer(tuple(self._record(part, renderer) for part in run))(renderer)
+                self._layer(*run)(renderer)
             else:
                 for part in run:
                     part.draw(renderer)
@@ -97,17 +98,8 @@ class Painter:
             self._outlines[axis] = outline
         return self._outlines[axis]
 
-    def _record(self, part: Artist, renderer: RendererAgg) -> Hashable:
-        """Make sure of a recording of `part`, and return its key."""
-        key: Hashable = part
-        if isinstance(part, Legend) and not getattr(part, "_loc", 0):  # "best" dodges the data
-            key = part, part.get_window_extent(renderer).bounds
-        if key not in self._tapes:
-            self._tapes[key] = _tape(part, renderer)
-        return key
-
-    def _join(self, keys: tuple[Hashable, ...]) -> "Layer":
-        return Layer([stroke for key in keys for stroke in self._tapes[key]])
+    def _join(self, *run: Artist) -> "Layer":
+        return Layer([stroke for part in run for stroke in self._tape(part)])
 
     def _picture(self) -> Image.Image:
         pixels = self._canvas.buffer_rgba()
@@ -155,7 +147,7 @@ class Layer:
         return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 
 
-def _tape(part: Artist, renderer: RendererAgg) -> list[Stroke]:
+def _record(part: Artist, renderer: RendererAgg) -> list[Stroke]:
     """Return the calls that `part` makes to the renderer, without making them."""
     tape: list[Stroke] = []
 
@@ -179,6 +171,10 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, Transform):
         return value.frozen()
     return deepcopy(value) if isinstance(value, Path | FontProperties | np.ndarray) else value
+
+
+def _dodges_the_data(part: Artist) -> bool:
+    return isinstance(part, Legend) and not getattr(part, "_loc", 0)  # 0 stands for "best"
 
 
 def _pixels(renderer: Any) -> NDArray[np.uint32]:

@@ -7,13 +7,12 @@ from typing import Any, NoReturn
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.cm import ScalarMappable
 from matplotlib.colorbar import Colorbar
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
+from lecturelib.classroom.sliders.restoring import standing_in
 from lecturelib.classroom.sliders.snapshot import all_axes, parts
-from lecturelib.classroom.sliders.stores import standing_in
 
 FOR_CONTOURS = (
     "For contours, make the bar's axes above @explore, as in cax = ax.inset_axes([1.03, 0, 0.04, "
@@ -47,7 +46,7 @@ def watching(figure: Figure, fixed: set[Artist]) -> Iterator[None]:
         raise SliderError("Set the figure's size above @explore: all its frames have one size.")
     if bars := [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]:
         for part in set(parts(figure)) - fixed:
-            if isinstance(part, ScalarMappable) or hasattr(part, "colorizer"):
+            if hasattr(part, "get_cmap"):
                 _check_colours(part, bars)
 
 

@@ -7,6 +7,7 @@ and put back, so no list of setters has to keep up with it.
 import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
@@ -20,7 +21,7 @@ from matplotlib.category import UnitData
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.transforms import Affine2D, Bbox, TransformNode
 
-from lecturelib.classroom.sliders.stores import Copies
+from lecturelib.classroom.sliders.restoring import Copies
 
 PANELS = (FigureBase, Axes)
 CONTAINERS = (dict, list, set, tuple, np.ndarray, WeakKeyDictionary, WeakSet)
@@ -52,7 +53,6 @@ class Snapshot:
         for artist in (*self.parts, *all_axes(figure), *figure.subfigs, figure):
             artist.stale = False
         self._followers: dict[Artist, set[Artist]] = defaultdict(set)
-        self._categories: set[Any] = set()
         stores: dict[tuple[Artist, bool], list[Any]] = defaultdict(list)
         borders = {id(part) for part in self.parts}
         for root in (figure, *self.parts):
@@ -62,24 +62,25 @@ class Snapshot:
                 if root is figure and isinstance(item, (*PANELS, TransformNode)):
                     borders.add(id(item))
         self._copies = {key: Copies(found) for key, found in stores.items()}
-        self.note()
-
-    def note(self) -> None:
-        """Take the figure as it is now for the state to go back to."""
-        for copies in self._copies.values():
-            copies.note()
 
     def unchanged(self) -> set[Artist]:
-        """Return the parts that are as they were noted, and are placed by none that is not."""
+        """Return the parts that are as they were, and are placed by none that is not."""
         changed = {part for part in self.parts if self._copies[part, True].differ()}
         return self.parts.difference(changed, *(self._followers[part] for part in changed))
 
-    def put_back(self) -> None:
-        """Undo all that has been done to the figure since it was noted."""
-        for copies in self._copies.values():
+    @contextmanager
+    def restored(self) -> Iterator[None]:
+        """Run this block on the figure as it was, and then undo all that the block did."""
+        # A later cell may have changed an array that the figure shares. It gets that change back.
+        changed = [copies for copies in self._copies.values() if copies.differ()]
+        since = [Copies(copies.stores) for copies in changed]
+        for copies in changed:
             copies.put_back()
-        for names in self._categories:  # an iterator numbers them, and cannot be wound back
-            names._counter = itertools.count(len(names._mapping))
+        try:
+            yield
+        finally:
+            for copies in (*self._copies.values(), *since):
+                copies.put_back()
 
     def _walk(self, root: Artist, borders: set[int]) -> Iterator[tuple[object, Any, bool]]:
         """Yield each object from `root` up to the `borders`, its store, and if `root` owns that."""
@@ -89,8 +90,8 @@ class Snapshot:
             item, is_own = waiting.pop()
             if isinstance(item, TransformNode):  # the other kinds hold only what they work out
                 is_own = type(item) in (Affine2D, Bbox)
-            elif isinstance(item, UnitData):
-                self._categories.add(item)
+            elif isinstance(item, UnitData):  # its own counter of categories cannot be wound back
+                vars(item)["_counter"] = map(len, itertools.repeat(vars(item)["_mapping"]))
             store, inside = _contents(item)
             if store is not None:
                 yield item, store, is_own

@@ -1,7 +1,6 @@
 """Let a function see the notebook as it was when the function was made."""
 
 import gc
-import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
@@ -15,7 +14,8 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.transforms import TransformNode
 
-from lecturelib.classroom.sliders.stores import standing_in
+from lecturelib.classroom.errors import inner_function
+from lecturelib.classroom.sliders.restoring import standing_in
 
 # These lead to the whole kernel, or to a great deal that holds no code of the notebook's.
 DEAD_ENDS = (ModuleType, FrameType, Widget, FigureCanvasBase, TransformNode)
@@ -27,14 +27,14 @@ class Variables:
 
     def __init__(self, figure: Figure, draw: Any, values: Mapping[str, Sequence[Any]]) -> None:
         self._draw, self._values = draw, values
-        self._notebook = getattr(inspect.unwrap(getattr(draw, "func", draw)), "__globals__", {})
+        self._notebook = getattr(inner_function(draw), "__globals__", {})
         self._style = {key: mpl.rcParams[key] for key in mpl.rcParams if key != "backend"}
         self._named: dict[str, Any] = {}
         self._enclosed: list[tuple[object, str, Any]] = []  # closures and default arguments
         met: dict[int, Any] = {id(self._notebook): self._notebook}
-        self._reach([figure], met)
+        self._reach([figure], met, by_name=False)
         self._copies = met.copy()  # by id; what the figure itself holds must stand for itself
-        self._reach([draw, values, *self._named.values()], met)
+        self._reach([draw, values, *self._named.values()], met, by_name=True)
         self._copies |= {at: x for at, x in met.items() if isinstance(x, (*DEAD_ENDS, Artist))}
         self._lengths = [(x, len(x)) for x in met.values() if type(x) in (list, dict, set)]
 
@@ -72,8 +72,8 @@ class Variables:
                 stack.enter_context(mpl.rc_context(style))
             yield
 
-    def _reach(self, waiting: list[Any], met: dict[int, Any]) -> None:
-        """Follow every reference, through partials, dicts, objects and the notebook's own code."""
+    def _reach(self, waiting: list[Any], met: dict[int, Any], by_name: bool) -> None:
+        """Follow every reference, and if `by_name` also the globals of the notebook's own code."""
         while waiting:
             item = waiting.pop()
             if type(item) in PLAIN or id(item) in met:
@@ -82,7 +82,8 @@ class Variables:
             if type(item) is FunctionType:
                 waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
                 if item.__globals__ is self._notebook:
-                    waiting += self._keep(item)
+                    named = self._keep(item)
+                    waiting += named if by_name else []
             elif issubclass(type(item), type) and item.__module__ != self._notebook.get("__name__"):
                 continue  # a library's class
             elif not issubclass(type(item), DEAD_ENDS):

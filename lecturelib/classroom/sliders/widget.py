@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MAX_RATIO = 2
+NOT_LIVE = "To move the figure, run all the cells: Run > Run All Cells."  # as in still.css
 
 
 @cache
@@ -66,12 +67,9 @@ class Panel:
     def show(self) -> None:
         """Display the widgets, in a form that ipywidgets 7 and 8 share."""
         view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
-        words = (
-            "To move the figure, run all the cells: Run > Run All Cells."  # still.css says the same
-        )
         # anywidget has switched on Colab's custom widget manager, and this names it for the view.
         _, metadata = self.picture._repr_mimebundle_() or ({}, {})
-        display({WIDGET_VIEW: view, "text/plain": words}, metadata=metadata, raw=True)
+        display({WIDGET_VIEW: view, "text/plain": NOT_LIVE}, metadata=metadata, raw=True)
 
     def close(self) -> None:
         """Release the widgets, here and in the browser."""

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lecturelib.classroom.sliders.stores import Copies
+from lecturelib.classroom.sliders.restoring import Copies
 
 # Several are equal without being the same, and arrays cannot be compared with == at all.
 ITEMS = [None, True, np.True_, 1, 1.0, [], [], np.zeros(2), np.zeros(2)]
@@ -23,12 +23,10 @@ def identities(stores):
     return [*map(id, first)], [*map(id, second)], [(key, id(item)) for key, item in named.items()]
 
 
-@given(contents, contents, contents)
-def test_any_change_is_seen_and_undone(earlier, before, after):
-    copies = Copies(stores := [[], [], {}])
-    for items in earlier, before:
-        fill(stores, items)
-        copies.note()
+@given(contents, contents)
+def test_any_change_is_seen_and_undone(before, after):
+    fill(stores := [[], [], {}], before)
+    copies = Copies(stores)
     noted = identities(stores)
     fill(stores, after)
     assert copies.differ() == (identities(stores) != noted)
@@ -38,7 +36,6 @@ def test_any_change_is_seen_and_undone(earlier, before, after):
 
 def test_an_item_that_passes_to_the_next_store_is_seen():
     copies = Copies([first := [None], second := []])
-    copies.note()
     second.append(first.pop())
     assert copies.differ()
 
@@ -46,7 +43,6 @@ def test_an_item_that_passes_to_the_next_store_is_seen():
 def test_a_view_of_an_array_is_put_back_in_place():
     whole = np.arange(6.0)
     copies = Copies([whole[::2]])
-    copies.note()
     whole[:] = np.nan
     assert copies.differ()
     copies.put_back()

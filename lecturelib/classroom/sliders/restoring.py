@@ -1,4 +1,4 @@
-"""Copies of dicts, lists, sets and arrays, which can be compared with them and put back."""
+"""Change dicts, lists, sets and arrays for a while, and put them back."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -24,32 +24,27 @@ def standing_in(*changes: tuple[dict[str, Any], Mapping[str, Any]]) -> Iterator[
 
 
 class Copies:
-    """Some stores as they were when last noted.
+    """Some stores as they were when the copies were made.
 
     A frame leaves most stores alone. So they are compared all at once, by the addresses of their
-    contents, and are copied only when they differ.
+    contents.
     """
 
     def __init__(self, stores: Sequence[Any]) -> None:
+        self.stores = stores
         self._arrays = [store for store in stores if isinstance(store, np.ndarray)]
         self._containers = [store for store in stores if not isinstance(store, np.ndarray)]
         self._contents = [c.values() if isinstance(c, dict) else c for c in self._containers]
-        self._copies: list[Any] = []
-        self._noted: Any = None
-
-    def note(self) -> None:
-        """Copy the stores as they are now."""
-        if self.differ():
-            self._noted = self._read()
-            # These also keep the contents alive, so that no address can pass to another object.
-            self._copies = [container.copy() for container in self._containers]
+        self._noted = self._read()
+        # These also keep the contents alive, so that no address can pass to another object.
+        self._copies = [container.copy() for container in self._containers]
 
     def differ(self) -> bool:
-        """Tell whether any store has changed since it was noted."""
-        return bool(self._read() != self._noted)
+        """Tell whether any store has changed since it was copied."""
+        return self._read() != self._noted
 
     def put_back(self) -> None:
-        """Give each store the contents that were noted."""
+        """Give each store the contents that were copied."""
         if not self.differ():
             return
         for container, copy in zip(self._containers, self._copies, strict=True):
