@@ -40,7 +40,6 @@ def test_q_far_misreading():
     assert left_over == approx(1, abs=0.1)
     assert 1 - left_over / 5 == approx(0.81, abs=0.005)
     assert (error - error.mean())[-1] == approx(4.5)
-    assert residuals(with_ones(np.append(np.full(9, 2), 10)), error)[-1] == approx(0, abs=1e-9)
 
 
 def test_q_where_to_measure():

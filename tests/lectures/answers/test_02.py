@@ -62,8 +62,7 @@ def test_q_tell_lamps_apart():
     assert min(error(X, lam=lam) for lam in PENALTIES) == approx(2.2, abs=0.05)
     assert error(X, noise=0.1) == approx(0.4, abs=0.05)
     assert error(np.vstack([X, [7, 0]])) == approx(0.15, abs=0.01)
-    both_on = 7 + 0.03 * np.random.default_rng(1).standard_normal((600, 2))
-    assert error(np.vstack([X, both_on])) == approx(1.0, abs=0.1)
+    assert error(np.tile(X, (20, 1))) == approx(1.0, abs=0.1)
     assert 10_000 * np.mean((X[:, 0] - X[:, 1]) ** 2) < 7**2
 
 

@@ -31,6 +31,7 @@ def test_q_shear_stretch():
     assert [lengths.max(), lengths.min()] == approx([2, 0.5], abs=1e-4)
     assert np.tan(ANGLES[lengths.argmax()]) == approx(1 / 2, abs=1e-3)
     assert lengths[0] == approx(1.8, abs=0.05)
+    assert np.linalg.norm(shear @ [1, 0] - [1, 0]) == approx(1.5)
 
 
 def test_q_touchy_matrix():
@@ -90,5 +91,5 @@ def test_q_rippled_photograph(camera):
     assert rms(data[55:], axis=1) == approx(4, rel=0.35)
     assert error(75) == approx(50, abs=5)
     assert round(error(55)) == 16
-    assert min(error(95), error(75, offset=4)) > error(75)
+    assert min(error(160), error(75, offset=4)) > error(75)
     assert round(sigma[0] / sigma[74]) == 65

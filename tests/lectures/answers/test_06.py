@@ -60,6 +60,7 @@ def test_q_selection_leak():
         correlations = np.abs(X.T @ (y - y.mean())) / (100 * X.std(axis=0) * y.std())
         kept = np.argsort(correlations)[-20:]
         assert correlations[kept].mean() == approx(0.3, abs=0.03)
+        assert np.mean(correlations[kept] ** 2) == approx(0.1, abs=0.025)
         fit = ll.fit_ridge(X[:70, kept], y[:70], 10)
         scores.append(ll.r2(y[70:], fit.predict(X[70:, kept])))
     assert np.mean(scores) == approx(0.5, abs=0.15)

@@ -64,6 +64,7 @@ def test_q_error_of_true_bonds():
     for lam, expected in (1, [0.33, 0.38]), (16, [0.15, 0.50]):
         errors = (ll.ising.pseudolikelihood(snapshots, 2.0, lam) - K)[pairs]
         assert [rms(errors), rms(errors[K[pairs] != 0])] == approx(expected, abs=0.05)
+    assert rms(K[K != 0]) == approx(1.1, abs=0.005)
 
 
 def test_q_four_thousand_frames():

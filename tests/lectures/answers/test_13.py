@@ -21,11 +21,15 @@ def test_q_two_balances():
     best = shares[error(shares).argmin()]
     assert 100 * best + 130 * (1 - best) == approx(106)
     assert error(np.array([best, 2 / 3, 1 / 2])) == approx([8.9, 9.4, 11.2], abs=0.05)
+    assert (100 * 0.2 + 130 * 0.8, error(0.2)) == approx((124, 16.1), abs=0.05)
 
 
 def test_q_expected_chi2():
     noise = np.random.default_rng(0).standard_normal((10, 20_000))
     assert least_chi2(np.vander(np.arange(10), 2), noise).mean() == approx(8, abs=0.1)
+    X = np.vander(np.arange(10), 2)
+    misses = np.roll(noise, 1, axis=1) - X @ np.linalg.lstsq(X, noise)[0]
+    assert np.sum(misses**2, axis=0).mean() == approx(12, abs=0.15)
 
 
 def test_q_honest_p_values():

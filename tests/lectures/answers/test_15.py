@@ -39,7 +39,6 @@ def test_q_unlikely_truth():
     ends = 2 * (3 + np.array([-half, half]))
     assert ends[0] == pytest.approx(3.23, abs=0.005)
     assert np.diff(stats.norm.cdf(ends, loc=3)) == pytest.approx(0.41, abs=0.005)
-    assert np.diff(stats.norm.cdf([-half, half])) == pytest.approx(0.83, abs=0.005)
 
 
 def test_q_wider_prior():

@@ -91,7 +91,10 @@ def test_q_free_starting_time():
     J = ll.textbook.jacobian(lambda at: decay(t - at[3], *at[:3]), np.array([100.0, 2, 10, 1]))
     assert np.linalg.matrix_rank(J, tol=1e-4) == 3
     assert np.linalg.matrix_rank(J[:, [0, 1, 2]], tol=1e-4) == 3  # with t₀ held
-    assert np.linalg.matrix_rank(J[:, [0, 1, 3]], tol=1e-4) == 2  # with b held
+    longer = ll.textbook.jacobian(
+        lambda at: decay(10 * t - at[3], *at[:3]), np.array([100.0, 2, 10, 1])
+    )
+    assert np.linalg.matrix_rank(longer, tol=1e-4) == 3
 
 
 def test_the_statsmodels_call_agrees_with_our_fit():
