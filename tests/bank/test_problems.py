@@ -1,5 +1,6 @@
 """Every problem's answer follows from its page, and stands clear of its mistakes."""
 
+import pickle
 from itertools import combinations
 
 import pytest
@@ -35,18 +36,13 @@ def test_a_second_route_gives_the_answer_and_none_of_the_mistakes(lecture, probl
             for one, other in combinations([variant.answer, *variant.mistakes.values()], 2):
                 assert abs(one - other) > 2 * (variant.margin(one) + variant.margin(other))
 
+        pages = {(v.text, pickle.dumps(Page(v).drawn.calls)) for v in variants}
+        assert len(pages) == len(variants)
+
         # No number that is passed round the class serves for many.
         for guess in variants:
             hits = [abs(guess.answer - v.answer) <= v.margin(v.answer) for v in variants]
             assert sum(hits) <= 0.4 * len(variants)
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize(("lecture", "problem"), PROBLEMS, ids=NAMES)
-def test_no_two_variants_look_the_same(lecture, problem):
-    drawn = bank.draw(lecture, problem, 20, seed=0)
-    pages = {(v.text, picture) for v, picture in zip(drawn.variants, drawn.pictures, strict=True)}
-    assert len(pages) == 20
 
 
 def test_more_variants_leave_the_first_ones_as_they_were():
