@@ -14,9 +14,10 @@ FULL_BIN = 5  # from this expected count, Pearson's χ² has its usual distribut
 def deviance_residuals(y: Array, mu: Array) -> Array:
     """Return residuals whose squares sum to −2 log likelihood + a constant; NaN where μ < 0."""
     mu = mu + NEARLY_ZERO
-    excess = (mu - y) / np.maximum(y, 1)
+    divisor = np.where(y > 0, y, 1)
+    excess = (mu - y) / divisor
     # The first form keeps the digits where μ is near y, and the second where it is tiny.
-    log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log(mu / np.maximum(y, 1)))
+    log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log(mu / divisor))
     halves = np.where(y > 0, y * np.maximum(excess - log_ratio, 0), mu)
     return np.asarray(np.sign(y - mu) * np.sqrt(2 * halves))
 

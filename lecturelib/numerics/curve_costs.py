@@ -1,5 +1,6 @@
 """Three costs for a curve, each written as a sum of squares for the one solver."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from lecturelib.numerics.least_squares import Solution, least_squares
 
 SLOPE_STEP = 0.01  # of σₓ: the curve must be nearly straight over σₓ itself
 NOTHING = 1e-3  # counts expected in all the bins together
+FADING_COUNTS = (1e-2, 1e-4, 1e-6)
 TOUCHES_ZERO = (
     "The curve falls to zero counts, and can go no lower, so the error bars are only rough. If a "
     "background is to blame, the data show none: fit again without it (lecture 19)."
@@ -77,8 +79,7 @@ def fit_errors_in_x(
 
 def fit_counts(curve: Curve, y: Array, start: Array) -> CurveSolution:
     """Maximise the Poisson likelihood. The error bars are those of χ² with σ² = ŷ."""
-    search = Search(lambda theta: deviance_residuals(y, curve(theta)), start, length(np.sqrt(y)))
-    theta = search.run()
+    theta = _likeliest(curve, y, start)
     expected, slopes = curve(theta), slopes_at(curve, theta)
 
     def solution(variances: Array) -> CurveSolution:
@@ -90,6 +91,19 @@ def fit_counts(curve: Curve, y: Array, start: Array) -> CurveSolution:
         return found
     # Bins that expect nothing would pin a parameter exactly. One more count might have come.
     return solution(expected + 1 / np.sum(y == 0))._replace(notes=(TOUCHES_ZERO,))
+
+
+def _likeliest(curve: Curve, y: Array, start: Array) -> Array:
+    def search(counts: Array, start: Array) -> Array:
+        size = length(np.sqrt(counts))
+        return Search(lambda theta: deviance_residuals(counts, curve(theta)), start, size).run()
+
+    with suppress(ValueError):  # any other fault is met again below
+        return search(y, start)
+    # A search can stall where the curve touches zero. A fraction of a count holds the curve clear.
+    for fraction in FADING_COUNTS:
+        start = search(np.maximum(y, fraction), start)
+    return start
 
 
 def slopes_at(curve: Curve, theta: Array) -> Derivatives:

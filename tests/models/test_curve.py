@@ -120,6 +120,21 @@ def test_a_background_that_is_held_at_zero_counts_gets_a_note_and_a_real_error_b
     assert "falls to zero" in fit.notes[0] and fit.summary().standard_errors[2] > 0.01
 
 
+@pytest.mark.parametrize("seed", [30, 59])
+def test_sparse_counts_converge_from_a_background_of_zero(seed):
+    times = np.arange(80) + 0.5
+    counts = np.random.default_rng(seed).poisson(decay(times, 6, 12, 0))
+    fit = ll.fit_curve(decay, times, counts, [counts[:3].mean(), 10, 0], counts=True)
+
+    def cost(theta):
+        mu = (decay(times, *theta, 0) - decay(times[-1], *theta, 0))[:-1]
+        return -stats.poisson.logpmf(counts[:-1], mu).sum()
+
+    best = optimize.minimize(cost, [6, 12], method="Nelder-Mead", options={"xatol": 1e-6})
+    assert_allclose(fit.coef[:2], best.x, rtol=1e-3)
+    assert "falls to zero" in fit.notes[0]
+
+
 def test_yorks_line_through_pearsons_points():
     """The standard test of a fit with errors in both coordinates, with York's weights."""
     x = [0, 0.9, 1.8, 2.6, 3.3, 4.4, 5.2, 6.1, 6.5, 7.4]
