@@ -80,6 +80,8 @@ def test_every_kind_of_control_plays_from_a_disk_and_announces_its_value(page, f
     swipe(page, place_in(axes, 0.97, 0.9), place_in(axes, 0.5, 0.9))  # not on a point
     swipe(page, place_in(axes, 0.2, 0.8), place_in(axes, 0.5, 0.2))
     shows(page, 1, "1-2-2-2")
+    page.pdf()
+    shows(page, 0, STARTS[0])
 
 
 def test_a_slider_moved_while_the_page_loads_is_honoured(page, folder):

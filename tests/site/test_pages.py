@@ -32,6 +32,7 @@ def test_a_model_answer_names_its_number_and_claims_no_verdict():
 def test_terms_are_told_from_other_words_in_bold():
     terms = ["hat matrix", "$F$-test", "area under the curve", r"$\chi^2$ distribution", "L1 norm"]
     others = ["Drag it", r"Move $\lambda$", "Trap.", "is benign", "2. Adam", "twice as many"]
+    others += ["Lengthen the blocks", "To whiten a curve"]
     assert list(filter(is_term, terms + others)) == terms
 
 

@@ -60,7 +60,7 @@ FOCUS_IF_HIDDEN = """() => {
         const y = (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2;
         return node.contains(document.elementFromPoint(x, y));
     });
-    return seen ? null : node.outerHTML.slice(0, 100);
+    return seen || node === document.body ? null : node.outerHTML.slice(0, 100);
 }"""
 ONLY_IN_JUPYTER = re.compile(
     r"Shift\+Enter|Kernel ▸|check\.(hint|number|solution)|Unanswered|Right: \w+ agrees"
@@ -207,13 +207,14 @@ def test_a_box_marks_a_finding_as_the_notebook_does(site, page):
 @pytest.mark.parametrize("size", [(1280, 800), (640, 400)], ids=["laptop", "zoomed to 200%"])
 def test_the_focus_is_always_seen_and_keys_open_the_drawers(site, page, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    page.emulate_media(reduced_motion="reduce")
     visit(page, site.page_of(LECTURES[0]))
     for key in ("Tab", "Shift+Tab"):
+        page.evaluate("window.visited = new Set()")
         page.keyboard.press(key)
-        while page.evaluate("document.activeElement !== document.body"):
+        while page.evaluate("visited.size < visited.add(document.activeElement).size"):
             assert page.evaluate(FOCUS_IF_HIDDEN) is None
             page.keyboard.press(key)
+        assert page.evaluate("visited.size") > page.locator(".option").count()
     assert (buttons := page.locator("label[role=button]:visible").all())
     for button in buttons:
         button.press("Enter")
@@ -252,7 +253,7 @@ def test_search_finds_first_the_section_that_defines_a_term(site, page):
         "regularization": (2, "regularisation"),
         "one standard error": (8, "one-standard-error rule"),
         "p-value": (13, "p-value"),
-        "F-test": (17, "test"),
+        "F-test": (17, "F-test"),
     }
     visit(page, site.url)
     for words, (lecture, term) in defining.items():
@@ -263,7 +264,7 @@ def test_search_finds_first_the_section_that_defines_a_term(site, page):
         assert LECTURES[lecture].stem in first.get_attribute("href"), words
         assert not re.search(r"\\[a-z(]|\$|\bax\.", page.locator("#search-results").inner_text())
         first.click()
-        expect(page.locator("section:target dfn", has_text=term).first).to_be_visible()
+        expect(page.locator(":target :is(dfn, h3)", has_text=term).first).to_be_visible()
 
 
 def test_the_index_holds_terms_only(site, page):

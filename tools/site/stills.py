@@ -1,14 +1,13 @@
 """Move the pictures out of a page into files, which load when they come into view."""
 
 import base64
-import io
 import re
 from pathlib import Path
 
 from nbformat import NotebookNode
 from PIL import Image
 
-from tools.site.pictures import DENSITY, still_webp
+from tools.site.pictures import DENSITY
 
 INLINE = re.compile(r'src="data:image/webp;base64,([^"]+)"')
 
@@ -20,9 +19,9 @@ def file_stills(notebook: NotebookNode, folder: Path, address: str) -> None:
     for number, output in enumerate(outputs):
         markup = output.get("data", {}).get("text/html", "")
         if inline := INLINE.search(markup):
-            picture = Image.open(io.BytesIO(base64.b64decode(inline[1])))
-            (folder / f"{number}.webp").write_bytes(still_webp(picture))
-            width, height = (side // DENSITY for side in picture.size)
+            (file := folder / f"{number}.webp").write_bytes(base64.b64decode(inline[1]))
+            with Image.open(file) as picture:
+                width, height = (side // DENSITY for side in picture.size)
             filed = (
                 f'src="{address}/{number}.webp" loading="lazy" width="{width}" height="{height}"'
             )

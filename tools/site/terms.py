@@ -6,12 +6,12 @@ from lecturelib.classroom.sliders.wording import symbol_for
 
 BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 PHRASE = re.compile(r"[^\W\d][\w'’–-]*( [\w'’–-]+){0,3}")  # of four words at most, with no stop
+# An instruction starts with one of these, or has its object's article in second place.
 INSTRUCTION = re.compile(
-    "(Add|Change|Choose|Drag|Look|Lower|Move|Pick|Press|Raise|Run|Set|Slide|Step|Switch|Take|Tick"
-    r"|Try|Turn|Watch)\b"
+    r"([Dd]rag|[Mm]ove|[Rr]aise|Add|Change|Fit|Lower|Mend|Report|Step|Take|Try|Turn|\w+ (a|the))\b"
 )
 # A phrase that starts with one of these, or holds one of the next, is part of a sentence.
-OPENERS = {"a", "an", "the", "every", "no", "some"}
+OPENERS = {"a", "an", "the", "every", "no", "some", "to", "theorem"}
 JOINERS = {"and", "are", "as", "can", "does", "is", "it", "not", "on", "or", "we", "you"}
 
 
@@ -27,6 +27,7 @@ def is_term(bold: str) -> bool:
 def entry(term: str, prose: str) -> str:
     """Spell a term for the index. It keeps its capital unless `prose` also has it without."""
     text = in_words(term)
+    prose = re.sub("`[^`]*`", "", prose)
     first = re.split("[ –-]", text)[0]
     is_common = first.istitle() and len(first) > 1 and re.search(rf"\b{first.lower()}\b", prose)
     return text[0].lower() + text[1:] if is_common else text

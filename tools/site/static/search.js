@@ -13,17 +13,19 @@ const [list, status, more] = ["results", "status", "more"].map((id) => document.
 const typed = new URLSearchParams(location.search).get("q")?.trim() ?? "";
 document.querySelector("article input").value = typed;
 
-await pagefind.options({ ranking: { metaWeights: { defines: 40, title: 5, page: 1, link: 0 } } });
+await pagefind.options({ ranking: { metaWeights: { defines: 40, title: 5 } } });
 const query = SPELLINGS.reduce((text, [american, british]) => text.replace(american, british), typed);
 const results = typed ? (await pagefind.search(query)).results : [];
 status.textContent = typed && `Sections that match “${typed}”: ${results.length}`;
 
 async function showMore() {
   const sections = await Promise.all(results.splice(0, AT_A_TIME).map((result) => result.data()));
-  for (const { meta, excerpt } of sections) {
-    const textContent = meta.title === meta.page ? meta.page : `${meta.page} › ${meta.title}`;
+  for (const { raw_url, meta, excerpt } of sections) {
+    const [, page, anchor] = raw_url.match(/^\/(.*)\/at-(.*)\.html$/);
+    const title = document.querySelector(`.sidebar-tree a[href="${page}.html"]`).textContent;
+    const textContent = meta.title === title ? title : `${title} › ${meta.title}`;
     list.appendChild(document.createElement("li")).append(
-      Object.assign(document.createElement("a"), { href: meta.link, textContent }),
+      Object.assign(document.createElement("a"), { href: `${page}.html#${anchor}`, textContent }),
       Object.assign(document.createElement("p"), { innerHTML: excerpt }), // Pagefind escapes it
     );
   }

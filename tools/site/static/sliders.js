@@ -35,10 +35,8 @@ function frameLoader(folder, picture) {
   };
 }
 
-function stepOf(control) {
-  if (control.type === "checkbox") return Number(control.checked);
-  return control.selectedIndex ?? control.valueAsNumber;
-}
+const stepName = ({ type }) => ({ checkbox: "checked", range: "value" })[type] ?? "selectedIndex";
+const stepOf = (control) => Number(control[stepName(control)]);
 
 // A browser moves a slider to wherever a finger lands, even one that goes on to scroll the page.
 function ignoreScrolling(slider, update) {
@@ -91,6 +89,11 @@ function play(panel) {
 
   sliders.forEach((slider) => ignoreScrolling(slider, update));
   panel.addEventListener("input", update);
+  addEventListener("beforeprint", () => {
+    // Paper shows the first frame, which its caption describes.
+    controls.forEach((control, number) => (control[stepName(control)] = figure.start[number]));
+    update();
+  });
   player.attend(panel, () => controls);
   update(); // the reader may have moved a control while the page was loading
 }
