@@ -18,8 +18,8 @@ def shrink_two_sensors(rng: Generator) -> Variant | None:
     return Variant(
         text=rf"""Two features have an $X^\top X$ with {diagonal} in both places on its diagonal,
         and {diagonal - quiet} in both places off it. With no intercept, least squares gives
-        $\hat\theta = ({first}, {second})$. What is $\hat\theta_1$ for ridge, with
-        $\lambda = {lam}$?""",
+        $\hat\theta = ({first}, {second})$. What is $\hat\theta_1$ for ridge, which adds
+        $\lambda\lVert\theta\rVert^2$ to the sum of squares, with $\lambda = {lam}$?""",
         answer=keep_loud * mean + keep_quiet * half_gap,
         working=rf"""The eigenvalues are {loud} along $(1, 1)$ and {quiet} along $(1, -1)$. Write
         the least-squares fit as ${mean:g}\,(1, 1) + {half_gap:g}\,(1, -1)$. Ridge multiplies each
@@ -90,7 +90,8 @@ def does_the_penalty_pay(rng: Generator) -> Variant | None:
         components $b_j$ of the true coefficients along their eigenvectors.
         {table(rows)}
         Find the mean squared distance of $\hat\theta$ from the truth for ridge with
-        $\lambda = {lam}$, and divide it by that for least squares. What is the ratio?""",
+        $\lambda = {lam}$, and divide it by that for least squares. What is the ratio?
+        Ridge adds $\lambda\lVert\theta\rVert^2$ to the sum of squares.""",
         answer=(bias + variance) / ols,
         working=rf"""Least squares has $\sum_j\sigma_\varepsilon^2/\mu_j = {ols:.4g}$. Ridge has
         the squared bias $\sum_j\lambda^2b_j^2/(\mu_j + \lambda)^2 = {bias:.4g}$ and the variance

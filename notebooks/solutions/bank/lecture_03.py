@@ -37,7 +37,7 @@ def picard_plot(rng: Generator) -> Variant | None:
             "Compare the data with the noise, and not the singular values with the noise.": (
                 np.sum(singular > noise)
             ),
-            "That dot is the first on the level stretch, and holds more noise than signal.": (
+            "That dot is barely above the floor, and holds more noise than signal.": (
                 keep + 1
             ),
         },

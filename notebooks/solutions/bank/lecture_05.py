@@ -53,6 +53,7 @@ def audit_a_solver(rng: Generator) -> Variant | None:
     rows = {"$j$": range(1, 6), r"$\theta_j$": theta[order], r"$c_j = X_j^\top r$": c[order]}
     return Variant(
         text=rf"""Coordinate descent is fitting the lasso to {n} rows, with $\lambda = {lam}$.
+        The cost is $\lVert r\rVert^2/2n + \lambda\lVert\theta\rVert_1$, where $r$ is the residual.
         Every column has the mean square $X_j^\top X_j/n = {mean_square}$. It stops here.
         {table(rows)}
         One coefficient breaks its optimality condition. What value would a step of coordinate

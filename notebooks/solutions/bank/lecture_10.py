@@ -52,8 +52,8 @@ def one_newton_step(rng: Generator) -> Variant | None:
     if np.ptp(y) == 0:
         return None
     return Variant(
-        text=rf"""The model $\pi = g(\theta x)$ has no intercept. Its cost is the summed log-loss
-        plus $\lambda\theta^2/2$, with $\lambda = {lam}$.
+        text=rf"""The model $\pi = g(\theta x)$ has the logistic function $g$, and no intercept.
+        Its cost is the summed log-loss plus $\lambda\theta^2/2$, with $\lambda = {lam}$.
         {table({"$x$": x, "$y$": y})}
         Start from zero, and take one full step of Newton's method. What is $\theta$ then?""",
         answer=-gradient / (curvature + lam),

@@ -51,7 +51,8 @@ def bond_from_counts(rng: Generator) -> Variant | None:
         ax.grid(which="minor", color="0.85", linewidth=0.6)
 
     return Variant(
-        text=f"""A spin is bonded only to its left and right neighbours, with different strengths.
+        text=rf"""A magnet has the energy $E = -\sum_{{j<k}}K_{{jk}}s_js_k$.
+        A spin is bonded only to its left and right neighbours, with different strengths.
         Very many snapshots at $T = {T}$ give these percentages, which are multiples of 5.
         What is its bond $K$ to the left neighbour?""",
         picture=picture,
@@ -78,7 +79,8 @@ def real_or_phantom(rng: Generator) -> Variant | None:
     if abs(seen - phantom) < 0.25:
         return None
     return Variant(
-        text=f"""At $T = {T}$, pseudolikelihood on very many snapshots finds a bond of {seen}
+        text=rf"""A magnet has the energy $E = -\sum_{{j<k}}K_{{jk}}s_js_k$.
+        At $T = {T}$, pseudolikelihood on very many snapshots finds a bond of {seen}
         between the spins A and B. You then learn of a hidden spin, which has a bond of {left} to
         A, a bond of {right} to B, and no others. Its phantom bond adds to the direct one.
         What is the direct bond between A and B?""",

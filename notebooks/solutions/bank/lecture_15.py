@@ -17,7 +17,8 @@ def predictive_width(rng: Generator) -> Variant | None:
     return Variant(
         text=rf"""The model is $y = \theta x + \varepsilon$, with Gaussian noise of
         $\sigma_\varepsilon = {noise}$. Your prior for $\theta$ is Gaussian, with mean zero and
-        $\tau = {tau}$. You measure once at each of $x = {", ".join(map(str, x))}$. What is the
+        standard deviation $\tau = {tau}$.
+        You measure once at each of $x = {", ".join(map(str, x))}$. What is the
         standard deviation of the predictive distribution for a new measurement at $x = {new}$?""",
         answer=np.sqrt(new**2 / precision + noise**2),
         working=rf"""Precisions add: ${x @ x}/{noise}^2 + 1/{tau}^2 = {precision:.4g}$, whatever the

@@ -76,7 +76,7 @@ def take_it_apart(rng: Generator) -> Variant | None:
     return Variant(
         text=rf"""A record is the sum of a trend, the weather and noise, all independent and of mean
         zero. The trend has the kernel $a^2e^{{-d^2/2\ell^2}}$, with $a = {trend}$ and
-        $\ell = {length}$ years. The weather has a Gaussian kernel of height $a = {weather}$, and a
+        $\ell = {length}$ years. The weather has the same form, with $a = {weather}$ and a
         length scale of a week. The noise has $\sigma_\varepsilon = {noise}$. Your only reading is
         {reading}. What is the posterior mean of the trend, {later} years later?""",
         answer=trend**2 * fade * reading / total,
