@@ -17,8 +17,7 @@ def page_of(*cells):
 def test_what_asks_for_typing_is_left_out():
     assert not page_of(
         new_markdown_cell("Set flicker = 0 above.", metadata={"tags": ["jupyter-only"]}),
-        new_markdown_cell("*Your report.*"),
-        new_code_cell("# Your work on part 3."),
+        new_code_cell("# Your work on part 3.", metadata={"tags": ["jupyter-only"]}),
     )
 
 

@@ -18,20 +18,14 @@ from tools.site.terms import BOLD, entry, is_term
 ASKED = re.compile(r'^check(?:\.number)?\(\s*"?(\w+)', re.M)
 BLANK_FINDING = re.compile(r'^(\w+) = None\b.*\ncheck\.number\(\s*"\1"[^#]*?\)$\n?', re.M)
 ONLY_A_STILL = re.compile(r"(#.*\n)*\w+\.show_at\(.*\)")
-ROOM_TO_WRITE = re.compile(r"\*Your [^*]*\*|(# Your .*\n?)+|")
-ABOUT_JUPYTER = re.compile(r"^.*(`check\.hint\(|Kernel ▸).*\n?", re.M)
+ABOUT_HINTS = re.compile(r"^.*`check\.hint\(.*\n?", re.M)
 PYTHON_BLOCK = re.compile(r"(?<=^```python\n).*?(?=^```)", re.M | re.S)
 VERDICT = re.compile(r"^Right: \w+ (agrees with|passes all) .*\n", re.M)
-HOW_TO_WORK = """## How to work
-
-A project is done [in its notebook]({run}), where your name picks your own variant of the data.
-Its **milestones** check themselves, and its **open questions** carry most of the marks.
-This page shows one variant, and its boxes mark the numbers for that one."""
 
 
 def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
     """Add the downloads, hints, solutions and key, and drop what only JupyterLab can do."""
-    title, *rest = (cell for cell in notebook.cells if not _only_for_jupyter(cell))
+    title, *rest = (c for c in notebook.cells if "jupyter-only" not in c.metadata.get("tags", []))
     prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     top = "../" * len(name.parts)
     run = f"{top}index.md#run-it-yourself"
@@ -42,8 +36,6 @@ def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
         if is_question(cell):
             questions.append(read_question(cell))
             cell.source = _numbered(cell.source, len(questions))
-        elif cell.id == "how" and name.parent.name == "projects":
-            cell.source = HOW_TO_WORK.format(run=run)
         elif cell.cell_type == "markdown":
             cell.source = _with_terms(_without_jupyter(cell.source, run), prose)
         notebook.cells.append(cell)
@@ -54,15 +46,10 @@ def make_page(notebook: NotebookNode, name: Path, with_colab: bool) -> None:
         notebook.cells.append(new_markdown_cell(_key(questions)))
 
 
-def _only_for_jupyter(cell: NotebookNode) -> bool:
-    tagged = "jupyter-only" in cell.metadata.get("tags", [])
-    return tagged or bool(ROOM_TO_WRITE.fullmatch(cell.source.strip()))
-
-
 def _without_jupyter(text: str, run: str) -> str:
     text = re.sub("`raise` lines?", rf"\g<0> [in the notebook]({run})", text)
     text = PYTHON_BLOCK.sub(lambda code: _without_checks(code[0]), text)
-    return VERDICT.sub("", ABOUT_JUPYTER.sub("", text))
+    return VERDICT.sub("", ABOUT_HINTS.sub("", text))
 
 
 def _without_checks(code: str) -> str:
@@ -145,10 +132,13 @@ def _about_this_edition(name: Path, with_colab: bool) -> str:
         links.append(f'<a download href="{top}colab/{name.as_posix()}">Notebook for Colab</a>')
     if CHROMIUM:  # which prints the handouts
         links.append(f'<a href="{top}handouts/{name.stem}.pdf">PDF</a>')
+    here = "On this page the sliders move, the questions reply and numbers are marked."
+    if name.parent.name == "projects":
+        here = "This page shows one variant of the project, and marks the numbers for that one."
     return (
-        '<p class="edition">On this page the sliders move, the questions reply and numbers are '
-        f'marked. To write code, <a href="{top}index.html#run-it-yourself">run the notebook</a>.'
+        f'<p class="edition">{here} '
+        f'To write code, <a href="{top}index.html#run-it-yourself">run the notebook</a>.'
         f"<br>Download: {' · '.join(links)}</p>\n\n"
-        '<p class="on-paper">On <a class="live" href="?live">the live page</a> the figures move '
-        "and the exercises have hints.</p>"
+        '<p class="on-paper">Hints, and any figures that move, are on '
+        '<a class="live" href="?live">the live page</a>.</p>'
     )

@@ -11,14 +11,15 @@ INSTRUCTION = re.compile(
     r"([Dd]rag|[Mm]ove|[Rr]aise|Add|Change|Fit|Lower|Mend|Report|Step|Take|Try|Turn|\w+ (a|the))\b"
 )
 # A phrase that starts with one of these, or holds one of the next, is part of a sentence.
-OPENERS = {"a", "an", "the", "every", "no", "some", "to", "theorem"}
+OPENERS = {"a", "an", "the", "every", "no", "some", "to"}
 JOINERS = {"and", "are", "as", "can", "does", "is", "it", "not", "on", "or", "we", "you"}
+EVERYDAY = {"differences", "gaps", "mean", "negative", "read", "split", "text", "theorem"}
 
 
 def is_term(bold: str) -> bool:
     """Tell whether words in bold name something."""
     text = in_words(bold)
-    if not PHRASE.fullmatch(text) or INSTRUCTION.match(text):
+    if not PHRASE.fullmatch(text) or INSTRUCTION.match(text) or text.lower() in EVERYDAY:
         return False
     words = text.lower().split()
     return words[0] not in OPENERS and JOINERS.isdisjoint(words)

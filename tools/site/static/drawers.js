@@ -14,7 +14,7 @@ function openByKeyboard(toggle, drawer, name) {
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
       set(true);
-      drawer.querySelector("a").focus();
+      [...drawer.querySelectorAll("a")].find((link) => link.offsetParent).focus();
     });
   }
   drawer.addEventListener("keydown", ({ key }) => {
