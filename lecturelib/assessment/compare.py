@@ -54,7 +54,7 @@ def _check_nested(small: OLSFit, big: OLSFit) -> None:
             "and nested curves by the fall in their χ²."
         )
     pairs = zip((small._y, *small._noise), (big._y, *big._noise), strict=True)
-    if not all(np.array_equal(first, second) for first, second in pairs):
+    if not all(np.array_equal(np.asarray(first), np.asarray(second)) for first, second in pairs):
         raise ValueError(
             "compare needs two fits of the same rows, in the same order, with the same y and "
             "sigma. Drop the rows with gaps once, before both fits."

@@ -58,7 +58,7 @@ class Search:
         return bool(is_flat or np.isnan(self.derivatives.errors).any())
 
     def _descend(self, trust_sizes: bool) -> None:
-        from scipy import optimize  # too slow to load with the package
+        from scipy.optimize import least_squares  # too slow to load with the package
 
         # Each parameter is measured in its own size or, failing that, in what the data ask of it.
         lengths = column_norms(self._R)
@@ -72,7 +72,7 @@ class Search:
             nonlocal latest
             if (z * unit != latest[0]).any():
                 latest = z * unit, self.misfit(z * unit)
-            return np.eye(len(self._R))[0] * np.linalg.norm(latest[1]) / scale
+            return np.asarray(np.eye(len(self._R))[0] * np.linalg.norm(latest[1]) / scale)
 
         def jacobian(z: Array) -> Array:  # SciPy asks for this at each point that it accepts
             residuals(z)
@@ -82,8 +82,16 @@ class Search:
             return np.asarray(self._R[:, 1:] * unit / scale)
 
         if scale and lengths[1:].any():
-            options = {"ftol": SETTLED, "xtol": 1e-15, "gtol": 1e-15, "max_nfev": MAX_EVALUATIONS}
-            optimize.least_squares(residuals, self.theta / unit, jacobian, **options)  # type: ignore[call-overload]
+            # SciPy's type stubs take this function for the module of the same name.
+            least_squares(  # type: ignore[operator, unused-ignore]
+                residuals,
+                self.theta / unit,
+                jacobian,
+                ftol=SETTLED,
+                xtol=1e-15,
+                gtol=1e-15,
+                max_nfev=MAX_EVALUATIONS,
+            )
 
     def _polish(self) -> float:
         """Step for as long as the steps shrink. Return how many standard errors are left to go."""

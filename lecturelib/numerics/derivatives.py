@@ -51,7 +51,7 @@ def _partial(
         down[j] -= step
         rise, fall = function(up) - middle, middle - function(down)
         change, bending = rise + fall, rise - fall
-        length, bend = np.sqrt(change @ change), np.sqrt(bending @ bending)
+        length, bend = np.linalg.norm(change), np.linalg.norm(bending)
         if not np.isfinite(length):
             step /= LARGEST_CHANGE
             continue

@@ -47,7 +47,7 @@ class Residuals:
     @property
     def dof(self) -> int:
         """The degrees of freedom that are left."""
-        return len(self.e) - self.Q.shape[1]
+        return len(self.e) - len(self.Q.T)
 
     @cached_property
     def freedom(self) -> Array:
@@ -206,10 +206,10 @@ def bent_axis(residuals: Residuals, axes: list[Axis], dof: float) -> Axis | None
         rest = e - U @ (e @ U)
         # Noise that is larger where the bend is steepest must not pass for a bend.
         variances = rest**2 / np.maximum(freedom - leverages(U), NOTHING_NEW)
-        local = variances @ leverages(U) / added * (residuals.dof - added)
-        explained = e @ e - rest @ rest
-        p = f_test(explained, added, max(rest @ rest, local), dof - added)[1]
-        found.append((p, explained / (e @ e), axis))
+        local = float(variances @ leverages(U)) / added * (residuals.dof - added)
+        total, left = float(e @ e), float(rest @ rest)
+        p = f_test(total - left, added, max(left, local), dof - added)[1]
+        found.append((p, (total - left) / total, axis))
     return _strongest(found)
 
 
@@ -219,14 +219,14 @@ def fanning_axis(residuals: Residuals, axes: list[Axis], dof: float) -> Axis | N
     sizes, trust = np.abs(residuals.standardised()) ** (2 / 3), np.sqrt(residuals.freedom)
     level = (trust / np.linalg.norm(trust))[:, None]
     sizes = trust * (sizes - np.average(sizes, weights=trust**2))
-    total, found = sizes @ sizes, []
+    total, found = float(sizes @ sizes), []
     for axis in axes:
         values = _centred(axis.values[residuals.rows]).round(TIED)
         _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
         ranks = _centred((ties.cumsum() - ties / 2)[places])
         U = new_directions(np.array([trust * ranks, trust * ranks**2]).T, level)
         if U.size and total > NOTHING_NEW * residuals.dof:
-            explained = np.sum((sizes @ U) ** 2)
+            explained = float(np.sum((sizes @ U) ** 2))
             p = f_test(explained, U.shape[1], total - explained, dof - U.shape[1] - 1)[1]
             found.append((p, explained / total, axis))
     return _strongest(found)

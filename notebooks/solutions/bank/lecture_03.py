@@ -37,9 +37,7 @@ def picard_plot(rng: Generator) -> Variant | None:
             "Compare the data with the noise, and not the singular values with the noise.": (
                 np.sum(singular > noise)
             ),
-            "That dot is barely above the floor, and holds more noise than signal.": (
-                keep + 1
-            ),
+            "That dot is barely above the floor, and holds more noise than signal.": (keep + 1),
         },
     )
 
