@@ -289,6 +289,7 @@ def test_leaving_the_show_keeps_the_place(lab):
     shown = press(lab, "2", "0", "Enter")  # at once, before JupyterLab has built those cells
     expect(lab.page.locator(".jp-deck-mod-visible .jp-Cell-inputWrapper").first).to_be_attached()
     lab.command("deck:stop")
+    lab.page.wait_for_function(f"{NOTEBOOK}.context.path === '{LECTURES[2].name}'")
     expect(lab.page.locator(".jp-Cell.jp-mod-active:visible")).to_be_in_viewport()
     lab.command("deck:start")
     expect(signs(lab)).to_contain_text("20 /")
