@@ -1,4 +1,4 @@
-"""A small notebook with every kind of control, for the tests in each front end."""
+"""A small notebook with every kind of control, and a question, for the tests in each front end."""
 
 CELLS = [
     """
@@ -26,3 +26,8 @@ def points(a=2, b=2, c=8, d=8):
     ax.plot([a, c], [b, d], "o-")
 """,
 ]
+QUESTION = "Which?\n\n" + "\n".join(
+    f'<details name="q" class="option"><summary>\n\n**{letter}.** $x^2$\n\n</summary>\n\n'
+    f"{reply}\n\n</details>"
+    for letter, reply in zip("ABC", ["**No.** a", "**Yes.** b", "**No.** c"], strict=True)
+)

@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.slider_notebook import QUESTION
 from tests.lectures.course import cells, each, edited_sources, runs_to_try, seen
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
 from tools.deck import CELLS, SHOWN, slides, start_show
@@ -20,11 +21,6 @@ SLIDER = """fig, ax = plt.subplots()
 def line(slope=0):
     ax.plot([0, slope])"""
 IMPORTS = "import matplotlib.pyplot as plt\nfrom lecturelib.classroom import explore\nruns = []"
-QUESTION = "Which?\n\n" + "\n".join(
-    f'<details name="q" class="option"><summary>\n\n**{letter}.** $x^2$\n\n</summary>\n\n'
-    f"{reply}\n\n</details>"
-    for letter, reply in zip("ABC", ["**No.** a", "**Yes.** b", "**No.** c"], strict=True)
-)
 TALK = [
     ("title", "slide", new_markdown_cell("# A talk")),
     ("imports", "skip", new_code_cell(IMPORTS)),

@@ -6,8 +6,7 @@ from importlib.util import find_spec
 import nbformat
 import pytest
 
-from tests.browser.slider_notebook import CELLS
-from tests.browser.test_deck import QUESTION
+from tests.browser.slider_notebook import CELLS, QUESTION
 from tools.browser import NOTEBOOK, PATIENCE, jupyter_server, lab_command, write_notebook
 
 pytestmark = pytest.mark.exhaustive
