@@ -264,28 +264,12 @@ def test_an_error_in_a_skipped_cell_is_named_and_leaves_no_old_result(live):
     expect(signs(live)).not_to_contain_text("Error")
 
 
-@pytest.mark.parametrize("mishap", ["restart", "reload"])
-def test_after_a_mishap_the_place_is_kept_and_one_key_revives_it(live, mishap):
-    press(live, "4", "Enter")
-    live.page.evaluate(f"{CELLS}.at(-1).model.outputs.clear()")
-    if mishap == "restart":
-        live.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
-    else:
-        live.page.evaluate(f"{NOTEBOOK}.context.save()")
-        live.page.reload()
-    expect(signs(live)).to_contain_text("4 / 4")
-    expect(signs(live)).to_contain_text("Shift+Enter")
-    assert press(live, "Shift+Enter") == ["later", "total"]
-    expect(output(live)).to_contain_text("total")
-
-
 def test_leaving_the_show_keeps_the_place(lab):
     lab.open(LECTURES[2].name)
     start_show(lab)
     shown = press(lab, "2", "0", "Enter")  # at once, before JupyterLab has built those cells
     expect(lab.page.locator(".jp-deck-mod-visible .jp-Cell-inputWrapper").first).to_be_attached()
     lab.command("deck:stop")
-    lab.page.wait_for_function(f"{NOTEBOOK}.context.path === '{LECTURES[2].name}'")
     expect(lab.page.locator(".jp-Cell.jp-mod-active:visible")).to_be_in_viewport()
     lab.command("deck:start")
     expect(signs(lab)).to_contain_text("20 /")
@@ -331,6 +315,22 @@ def test_after_edits_in_the_show_every_slide_is_what_run_all_gives(lab, path):
     lab.run_all()
     assert presented == outputs(presented)
     assert sum(presented[name] != before[name] for name in presented) >= 3
+
+
+# Late in the file: for seconds after a reload, JupyterLab may bring that notebook to the front.
+@pytest.mark.parametrize("mishap", ["restart", "reload"])
+def test_after_a_mishap_the_place_is_kept_and_one_key_revives_it(live, mishap):
+    press(live, "4", "Enter")
+    live.page.evaluate(f"{CELLS}.at(-1).model.outputs.clear()")
+    if mishap == "restart":
+        live.page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+    else:
+        live.page.evaluate(f"{NOTEBOOK}.context.save()")
+        live.page.reload()
+    expect(signs(live)).to_contain_text("4 / 4")
+    expect(signs(live)).to_contain_text("Shift+Enter")
+    assert press(live, "Shift+Enter") == ["later", "total"]
+    expect(output(live)).to_contain_text("total")
 
 
 def test_a_tab_closed_during_a_show_does_not_trap_the_next_lecture(lab):

@@ -32,7 +32,7 @@
     <output></output><select aria-label="Section"></select><span></span>
   </div>`;
 
-  let app, NotebookActions, lastShow;
+  let app, NotebookActions;
 
   const slideType = (cell) => cell.model.getMetadata("slideshow")?.slide_type || null;
   const sourceOf = (cell) => cell.model.sharedModel.getSource();
@@ -304,7 +304,6 @@
     document.body.classList.remove(BLANK);
     sessionStorage.removeItem(PLACE);
     if (!show?.onScreen) return;
-    lastShow = show;
     show.panel.context.ready.then(() => {
       show.followActiveCell();
       show.prepareSlide();
@@ -313,9 +312,9 @@
 
   /** After a show, bring the rest of the notebook up to date, and keep its place in view. */
   function afterShow() {
-    if (!lastShow || lastShow.panel.isDisposed) return;
-    const { panel, notebook, runs } = lastShow;
-    app.shell.activateById(panel.id); // with several tabs open, another may have come to the front
+    const show = showOf(app.shell.currentWidget);
+    if (!show) return;
+    const { notebook, runs } = show;
     if (runs.sources.length) runs.catchUp(notebook.widgets.at(-1));
     requestAnimationFrame(() => notebook.scrollToItem(notebook.activeCellIndex, "center"));
   }
