@@ -1,6 +1,7 @@
 """Build the static site and the handouts: `python -m tools.site [FOLDER] [--url ADDRESS]`."""
 
 import argparse
+import os
 from pathlib import Path
 
 from tools.browser import CHROMIUM
@@ -17,5 +18,6 @@ except ValueError as error:
     parser.error(str(error))
 if not CHROMIUM:
     print("There is no chromium on the PATH, so the site will have no PDF handouts.")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the kernels, one to a core, would fight over them
 build(options.folder, address)
 print(f"Open {options.folder / 'index.html'}, or copy {options.folder} to any file host.")
