@@ -26,14 +26,14 @@ with tempfile.TemporaryDirectory() as folder, jupyterlab(Path(folder)) as lab:
     lab.scroll_to(figure)
     handle = figure.locator(".noUi-handle").first
     start, last = (round(float(handle.get_attribute(f"aria-value{k}"))) for k in ("now", "max"))
-    clip = figure.bounding_box() | {"width": player.bounding_box()["width"]}
     shots, index = {}, start
     for key in ["ArrowLeft"] * start + ["ArrowRight"] * last:
         before = player.get_attribute("data-shown")
         handle.press(key)
         index += 1 if key == "ArrowRight" else -1
         expect(player).not_to_have_attribute("data-shown", before, timeout=PATIENCE)
-        shots[index] = Image.open(io.BytesIO(lab.page.screenshot(clip=clip))).convert("RGB")
+        shot = Image.open(io.BytesIO(figure.screenshot())).convert("RGB")
+        shots[index] = shot.crop((0, 0, round(player.bounding_box()["width"]), shot.height))
 
 # One palette for all, and no dithering, so that what stands still costs nothing.
 palette = shots[start].quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=2)
