@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lecturelib.base.arguments import check_count, check_lams, check_size
 from lecturelib.base.inputs import check_data, check_same_rows
-from lecturelib.base.matching import match_columns
+from lecturelib.base.new_rows import match_columns
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.progress import progress
 from lecturelib.base.tables import Record, Table

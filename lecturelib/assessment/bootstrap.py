@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lecturelib.assessment.resampling import TOO_MANY, Resampler, describe, percentiles
+from lecturelib.assessment.bootstrap_refits import TOO_MANY, Resampler, describe, percentiles
 from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
 from lecturelib.base.fits import LinearFit, fitted_terms, predict_each
-from lecturelib.base.matching import match_columns
+from lecturelib.base.new_rows import match_columns
 from lecturelib.base.progress import progress
 from lecturelib.base.summary import UNDETERMINED
 from lecturelib.base.tables import Record, Table

@@ -5,11 +5,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from lecturelib.assessment.fold_rows import row_numbers
 from lecturelib.base.arguments import check_count, check_size
 from lecturelib.base.fits import Path
 from lecturelib.base.inputs import Features
 from lecturelib.base.progress import progress
-from lecturelib.base.rows import row_numbers
 from lecturelib.base.types import Array, Indices, Seed
 
 Split = tuple[Indices | None, Indices]  # training and held-out rows; None means all other rows

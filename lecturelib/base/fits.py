@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lecturelib.base.arguments import check_size
-from lecturelib.base.matching import match_columns
+from lecturelib.base.new_rows import match_columns
 from lecturelib.base.tables import Record, Table, format_cell
 from lecturelib.base.types import Array, Names
 

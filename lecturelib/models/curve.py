@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from lecturelib.base.arguments import check_size
-from lecturelib.base.curves import Curve, check_counts, check_curve
+from lecturelib.base.curve_model import Curve, check_counts, check_curve
 from lecturelib.base.inputs import Features, check_data
-from lecturelib.base.matching import match_features
+from lecturelib.base.new_rows import match_features
 from lecturelib.base.noise import Noise, check_noise, check_sigma
 from lecturelib.base.tables import Table
 from lecturelib.base.types import Array, Names

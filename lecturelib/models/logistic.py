@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib.base.arguments import check_lam
+from lecturelib.base.class_labels import check_labels
 from lecturelib.base.fits import fitted_terms, term_labels
 from lecturelib.base.inputs import check_features, check_same_rows
-from lecturelib.base.labels import check_labels
-from lecturelib.base.matching import match_columns
+from lecturelib.base.new_rows import match_columns
 from lecturelib.base.summary import Summary
 from lecturelib.base.tables import Record, Table, format_cell
 from lecturelib.base.types import Array, Names

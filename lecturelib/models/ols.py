@@ -7,7 +7,7 @@ import numpy as np
 
 from lecturelib.base.fits import LinearFit, term_labels
 from lecturelib.base.inputs import Features, check_data, check_features
-from lecturelib.base.matching import match_features
+from lecturelib.base.new_rows import match_features
 from lecturelib.base.noise import Noise, check_noise
 from lecturelib.base.tables import format_p
 from lecturelib.base.types import Array

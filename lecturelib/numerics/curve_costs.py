@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lecturelib.base.curves import Curve
+from lecturelib.base.curve_model import Curve
 from lecturelib.base.inputs import Features
 from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
