@@ -62,6 +62,8 @@ class _Estimator(BaseEstimator):
 
 
 class _PairedScore:
+    """Comes first among the bases, so that it checks the rows before scikit-learn's `score`."""
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R² or, for a classifier, the accuracy, if the rows of X and y belong together."""
         features = check_features(_dense(X))
@@ -69,6 +71,7 @@ class _PairedScore:
         if sample_weight is not None:
             check_same_rows(features, sample_weight, ("X", "sample_weight"))
             check_same_rows(y, sample_weight, ("y", "sample_weight"))
+        # As in `fit`, scikit-learn would refuse labels that are objects other than text.
         if isinstance(self, Logistic) and np.asarray(y).dtype == object:
             check_complete(y, "y")
             return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))

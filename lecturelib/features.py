@@ -13,6 +13,8 @@ from lecturelib.base.inputs import check_features
 from lecturelib.base.types import Array
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+MAX_DECADES = 300  # float64 runs from about 1e-308 to 1e308
+WIDE = 5  # a typed list of rows seldom has more than this many columns for each row
 
 
 def polynomial_features(x: Any, degree: int, *, as_frame: bool = False) -> Any:
@@ -31,24 +33,19 @@ def polynomial_features(x: Any, degree: int, *, as_frame: bool = False) -> Any:
     """
     values, names, _, index = check_features(x, "x")
     degree = check_count(degree, "degree")
-    _refuse_coordinates(x, *values.shape)
     n, variables = values.shape
+    _refuse_coordinates(x, n, variables)
     request = f"With {variables} column(s) in x, degree={degree}"
     check_size(request, n, count_monomials(variables, degree))
-    sizes = np.abs(values).max(axis=0)
-    decades = degree * np.log10(sizes[sizes > 0])
-    if (np.abs(decades) > 300).any():
-        raise ValueError(
-            f"x to the power degree={degree} is too {'large' if decades.max() > 300 else 'small'} "
-            "for float64; lower the degree, or scale x to about [-1, 1]."
-        )
+    _check_powers(values, degree)
     # A power is rounded once, a product at every factor.
     X = values ** np.arange(1.0, degree + 1) if variables == 1 else _monomials(values, degree)
     if not as_frame:
         return X
     import pandas as pd  # too slow to load with the package
 
-    names = names or (("x",) if variables == 1 else term_labels(None, variables)[1:])
+    if names is None:
+        names = ("x",) if variables == 1 else term_labels(None, variables)[1:]
     return pd.DataFrame(X, index=index, columns=_term_names(names, degree), copy=False)
 
 
@@ -62,11 +59,23 @@ def _refuse_coordinates(x: Any, n: int, variables: int) -> None:
     if not isinstance(x, list | tuple) or min(n, variables) < 2:
         return
     typed_out = isinstance(x[0], list | tuple)  # then likely rows, unless they are long
-    longest_row = 5 * n if typed_out and isinstance(x, list) else n
+    longest_row = WIDE * n if typed_out and isinstance(x, list) else n
     if variables > longest_row or (isinstance(x, tuple) and not typed_out):
         raise ValueError(
             f"x is a sequence of {n} sequences, which would be {n} rows of {variables} columns. "
             "If each is a coordinate, pass np.column_stack(x); if each is a row, np.array(x)."
+        )
+
+
+def _check_powers(values: Array, degree: int) -> None:
+    """Refuse powers that would overflow or underflow."""
+    sizes = np.abs(values).max(axis=0)
+    decades = degree * np.log10(sizes[sizes > 0])
+    if (np.abs(decades) > MAX_DECADES).any():
+        fault = "large" if decades.max() > MAX_DECADES else "small"
+        raise ValueError(
+            f"x to the power degree={degree} is too {fault} for float64; "
+            "lower the degree, or scale x to about [-1, 1]."
         )
 
 

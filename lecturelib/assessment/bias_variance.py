@@ -31,9 +31,14 @@ class BiasVariance(Record):
 
     def table(self) -> Table:
         """Return the split of each model's error as a table."""
-        columns = self.degrees, self.lams, self.error, self.bias2, self.variance
-        header = ["degree", "λ", "error", "bias²", "variance"]
-        return Table("Bias and variance", header, list(zip(*columns, strict=True)))
+        columns = {
+            "degree": self.degrees,
+            "λ": self.lams,
+            "error": self.error,
+            "bias²": self.bias2,
+            "variance": self.variance,
+        }
+        return Table.of("Bias and variance", columns)
 
 
 def bias_variance(
@@ -63,9 +68,10 @@ def bias_variance(
     points = match_columns(x_test, features.names, variables)
     target = target(*points.T) if callable(target) else target
     truth = as_vector(target, "target")
-    check_same_rows(x_test if hasattr(x_test, "iloc") else points, target, ("x_test", "target"))
+    labelled_points = x_test if hasattr(x_test, "iloc") else points
+    check_same_rows(labelled_points, target, ("x_test", "target"))
     degrees, lams = _check_models(degree, lam)
-    B = check_count(B, "B", 2)
+    B = check_count(B, "B", minimum=2)
     check_size(f"B={B}", len(degrees), B, len(points))
     predictions = _predictions(features.values, targets, points, degrees, lams, B, seed)
     bias2 = np.mean((predictions.mean(axis=1) - truth) ** 2, axis=1)
@@ -77,14 +83,16 @@ def _predictions(
     x: Array, y: Array, x_test: Array, degrees: NDArray[np.int64], lams: Array, B: int, seed: Seed
 ) -> Array:
     """Return the test predictions of each model, refitted to each of the B resamples."""
-    top, offset = max(degrees.max(), 1), far_offsets(x)
+    top = max(degrees.max(), 1)
     X, X_test = polynomial_features(x, top), polynomial_features(x_test, top)
     # A penalty depends on the origin of x. Least squares does not, and is safer near zero.
+    offset = far_offsets(x)
     Z, Z_test = polynomial_features(x - offset, top), polynomial_features(x_test - offset, top)
     widths = np.array([count_monomials(x.shape[1], d) for d in degrees.tolist()])
     plain = (lams == 0) | (widths == 0)  # nothing is penalised
 
-    rng, batch = np.random.default_rng(seed), max(1, BATCH // (X.size + X_test.size))
+    rng = np.random.default_rng(seed)
+    batch = max(1, BATCH // (X.size + X_test.size))
     predictions = np.empty((len(widths), B, len(x_test)))
     for first in progress(range(0, B, batch), "Batches of refits"):
         out = predictions[:, first : first + batch]
@@ -101,9 +109,9 @@ def _predictions(
 
 def _check_models(degree: Any, lam: Any) -> tuple[NDArray[np.int64], Array]:
     """Return the degree and the penalty of each model."""
-    degrees = np.array([check_count(d, "degree", 0) for d in as_vector(degree, "degree")])
+    degrees = np.array([check_count(d, "degree", minimum=0) for d in as_vector(degree, "degree")])
     lams = check_lams(lam, "lam")
-    if min(len(degrees), len(lams)) > 1:
+    if len(degrees) > 1 and len(lams) > 1:
         raise ValueError("Give a list for degree or for lam, and one number for the other.")
     count = max(len(degrees), len(lams))
     return np.resize(degrees, count), np.resize(lams, count)

@@ -1,109 +1,16 @@
 """The bootstrap: what refitting to resampled rows says about a fit's uncertainty."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from lecturelib.assessment.bootstrap_refits import TOO_MANY, Resampler, describe, percentiles
-from lecturelib.base.arguments import check_count, check_level, check_not_a_level, check_size
-from lecturelib.base.fits import LinearFit, fitted_terms, predict_each
-from lecturelib.base.new_rows import match_columns
+from lecturelib.assessment.bootstrap_refits import Resampler
+from lecturelib.assessment.bootstrap_result import Bootstrap
+from lecturelib.base.arguments import check_count, check_size
 from lecturelib.base.progress import progress
-from lecturelib.base.summary import UNDETERMINED
-from lecturelib.base.tables import Record, Table
-from lecturelib.base.types import Array, Mask, Seed
-from lecturelib.models.curve import CurveFit
+from lecturelib.base.types import Seed
 from lecturelib.models.ols import fit_ols
-from lecturelib.numerics.arithmetic import standard_deviations
-from lecturelib.numerics.identifiability import moved_predictions
-
-PIECE = 1_000_000  # predictions that are held at once
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Bootstrap(Record):
-    """The `fit` to all rows, and its B refits: `coefs` (B, p) and `intercepts` (B,).
-
-    A resample that misses every row of a rare category says nothing about its coefficient. A few
-    such resamples are left out of its error bar. If there are many, the error bar is NaN.
-    """
-
-    fit: LinearFit | CurveFit
-    coefs: Array
-    intercepts: Array
-    undetermined: Mask  # (B, 1 + p): which of (θ₀, θ) each resample cannot determine
-    redrawn: int  # resamples that held only one class
-    _blind: Array  # (B, 1 + p): a change of (θ₀, θ) that each resample cannot see
-    _in_reach: Callable[[Array], Mask] | None  # without a penalty: rows that the data can predict
-
-    def predict(self, X: Any) -> Array:
-        """Return predictions of shape (B, n), one row for each refit."""
-        if isinstance(self.fit, CurveFit):
-            return self.fit._predict_each(X, self.coefs)
-        return predict_each(X, self.coefs, self.intercepts, self.fit.names)
-
-    def standard_errors(self, X: Any = None) -> Array:
-        """Return the standard error of each coefficient or, given X, of each prediction.
-
-        Entry j belongs to `coef[j]`. In a `summary()`, by contrast, the intercept comes first.
-        """
-        return np.hstack([describe(standard_deviations, *piece) for piece in self._pieces(X)])
-
-    def interval(self, X: Any = None, *, level: float = 0.95) -> tuple[Array, Array]:
-        """Return (low, high) percentiles of each coefficient or, given X, of each prediction.
-
-        The interval of a prediction is for the fitted curve; a new y scatters by the noise too.
-        """
-        check_not_a_level(X)
-        check_level(level)
-        low, high = np.hstack([percentiles(*piece, level) for piece in self._pieces(X)])
-        return low, high
-
-    def table(self) -> Table:
-        """Return the estimates, standard errors and 95% percentile intervals as a table."""
-        terms, estimates = fitted_terms(self.fit)
-        shown = slice(-len(terms), None)
-        thetas = np.column_stack([self.intercepts, self.coefs])
-        samples = thetas[:, shown], self.undetermined[:, shown]
-        errors, ends = describe(standard_deviations, *samples), percentiles(*samples, 0.95)
-        rows = list(zip(terms, estimates, errors, *ends, strict=True))
-        header = ["term", "estimate", "standard error", "2.5%", "97.5%"]
-        return Table(f"Bootstrap with {len(self.coefs)} resamples", header, rows, self._notes())
-
-    def _pieces(self, X: Any) -> Iterator[tuple[Array, Mask]]:
-        """Yield the refits' coefficients or predictions, and which of them are undetermined."""
-        if X is None:
-            yield self.coefs, self.undetermined[:, 1:]
-            return
-        if isinstance(self.fit, CurveFit):
-            curves = self.predict(X)
-            yield curves, ~np.isfinite(curves)
-            return
-        rows = match_columns(X, self.fit.names, len(self.fit.coef))
-        size = max(PIECE // len(self.coefs), 1)
-        for first in progress(range(0, len(rows), size), "Pieces"):
-            piece = rows[first : first + size]
-            undetermined = moved_predictions(self._blind, piece)
-            if self._in_reach:
-                undetermined |= ~self._in_reach(piece)
-            yield self.predict(piece), undetermined
-
-    def _notes(self) -> list[str]:
-        notes = list(getattr(self.fit, "notes", ()))
-        shares = self.undetermined.mean(axis=0)
-        if (shares == 1).any():
-            notes.append(UNDETERMINED)
-        if (share := shares[shares < 1].max(initial=0)) > TOO_MANY:
-            notes.append(
-                f"nan: up to {share:.0%} of the resamples cannot determine such a coefficient, "
-                "because too few rows set its column apart. Use summary() of an unpenalised fit, "
-                "as in fit_ols(X, y).summary()."
-            )
-        if self.redrawn:
-            notes.append(f"{self.redrawn} resample(s) held only one class, and were drawn again.")
-        return notes
 
 
 def bootstrap(
@@ -127,22 +34,35 @@ def bootstrap(
     >>> bool(low[0] < 2 < high[0])
     True
     """
-    B, rng = check_count(B, "B", 2), np.random.default_rng(seed)
+    B = check_count(B, "B", minimum=2)
+    rng = np.random.default_rng(seed)
     data = Resampler(X, y, fit, options)
-    if (block := check_count(block, "block")) > max(len(data.y) // 2, 1):
-        raise ValueError(
-            f"block={block} is over half of the {len(data.y)} rows; use a shorter one."
-        )
-    shape = B, 1 + len(data.whole.coef)
+    block = _check_block(block, len(data.y))
+    shape = B, 1 + len(data.whole.coef)  # a row of (θ₀, θ) for each resample
     check_size(f"B={B}", *shape)
-    thetas, blind, constant = np.empty(shape), np.empty(shape), np.zeros(shape, bool)
+    thetas = np.empty(shape)
+    blind = np.empty(shape)
+    constant = np.zeros(shape, bool)
     for b in progress(range(B), "Refits"):
         rows = data.draw(rng, block)
         refit = data.refit(rows)
-        thetas[b, 0], thetas[b, 1:] = getattr(refit, "intercept", 0), refit.coef
-        blind[b], constant[b, 1:] = data.blind_direction(rows, refit), data.constant_columns(rows)
-    undetermined = constant | (blind != 0)
-    undetermined |= data.never_determined()
-    in_reach = data.blindness.in_reach if data.blindness else None
-    coefs, intercepts = thetas[:, 1:], thetas[:, 0]
-    return Bootstrap(data.whole, coefs, intercepts, undetermined, data.redrawn, blind, in_reach)
+        thetas[b, 0] = getattr(refit, "intercept", 0)
+        thetas[b, 1:] = refit.coef
+        blind[b] = data.blind_direction(rows, refit)
+        constant[b, 1:] = data.constant_columns(rows)
+    return Bootstrap(
+        fit=data.whole,
+        coefs=thetas[:, 1:],
+        intercepts=thetas[:, 0],
+        undetermined=constant | (blind != 0) | data.never_determined(),
+        redrawn=data.redrawn,
+        _blind=blind,
+        _in_reach=data.blindness.in_reach if data.blindness else None,
+    )
+
+
+def _check_block(block: Any, n: int) -> int:
+    length = check_count(block, "block")
+    if length > max(n // 2, 1):
+        raise ValueError(f"block={length} is over half of the {n} rows; use a shorter one.")
+    return length

@@ -15,37 +15,20 @@ from lecturelib.models.curve import CurveFit
 from lecturelib.numerics.identifiability import Blindness, varying_columns
 from lecturelib.numerics.separation import Separable
 
-TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
-
 
 class Resampler:
     """Draws rows with replacement and refits. `whole` is the fit to the data as they are."""
 
     def __init__(self, X: Any, y: Any, fit: Callable[..., Any], options: dict[str, Any]) -> None:
-        whole: Any = fit(X, y, **options) if callable(fit) else None
-        if len(classes := getattr(whole, "classes", ())) > 2:
-            raise TypeError(
-                f"y has {len(classes)} classes, but fit must be a function with one row of "
-                "coefficients. Compare two classes at a time, or one with the rest: y == label."
-            )
-        if np.ndim(getattr(whole, "coef", 0)) != 1:
-            raise TypeError(
-                "fit must be a function whose result has one row of coefficients, "
-                "as in bootstrap(X, y, fit_ridge, lam=1)."
-            )
-        self.whole, self.fit, self.features = whole, partial(fit, **options), check_features(X)
+        whole = _fit_whole(X, y, fit, options)
+        self.whole = whole
+        self.fit = partial(fit, **options)
+        self.features = check_features(X)
         check_same_rows(self.features, y)
-        self.has_classes, self.redrawn = hasattr(whole, "classes"), 0
+        self.has_classes = hasattr(whole, "classes")
         self.y = np.ravel(y) if self.has_classes else as_vector(y, "y")
-        noise = check_noise(self.fit.keywords.get("sigma"), self.features, y)
-        if getattr(whole, "_noise", noise).root is not None:
-            raise ValueError(
-                "The bootstrap cannot resample rows that a covariance matrix ties together. Use "
-                "the fit's summary(), or leave the matrix out and resample runs of rows: block=..."
-            )
-        self.error_bars = {} if noise.sigma is None else {"sigma": noise.sigma}
-        if (sigma_x := self.fit.keywords.get("sigma_x")) is not None:
-            self.error_bars["sigma_x"] = check_sigma(sigma_x, self.features, name="sigma_x")
+        self.error_bars = self._error_bars(y)
+        self.redrawn = 0
         self.fit_intercept = getattr(whole, "fit_intercept", True)
         # A function of the user's may build other columns, about which X says nothing.
         self.same_columns = len(whole.coef) == self.features.values.shape[1]
@@ -74,6 +57,7 @@ class Resampler:
                 "at lam=0. Leaving it out would bias the interval. Use a penalty, as in "
                 "bootstrap(X, y, fit_logistic, lam=1), or fit_logistic(X, y).summary()."
             ) from None
+        # A function of the user's may hold its own sigma, which stays put while the rows move.
         sigma: Any = getattr(self.whole, "sigma", None)
         if sigma is not None and (refit.sigma == sigma).all() and (sigma[rows] != sigma).any():
             raise ValueError(
@@ -104,17 +88,33 @@ class Resampler:
             return np.zeros(len(refit.coef) + 1)
         return self.blindness.direction(rows)
 
+    def _error_bars(self, y: Any) -> dict[str, Array]:
+        """Return those options of the fit that must follow their rows."""
+        options = self.fit.keywords
+        noise = check_noise(options.get("sigma"), self.features, y)
+        if getattr(self.whole, "_noise", noise).root is not None:
+            raise ValueError(
+                "The bootstrap cannot resample rows that a covariance matrix ties together. Use "
+                "the fit's summary(), or leave the matrix out and resample runs of rows: block=..."
+            )
+        error_bars = {} if noise.sigma is None else {"sigma": noise.sigma}
+        if options.get("sigma_x") is not None:
+            error_bars["sigma_x"] = check_sigma(options["sigma_x"], self.features, name="sigma_x")
+        return error_bars
 
-def describe(statistic: Callable[[Array], Array], samples: Array, undetermined: Mask) -> Array:
-    """Return a statistic of each column, from the refits that determine it, or NaN."""
-    result = statistic(samples)
-    for j in np.flatnonzero(undetermined.any(axis=0)):
-        lost = undetermined[:, j]
-        result[j] = np.nan if lost.mean() > TOO_MANY else statistic(samples[~lost, j, None])[0]
-    return result
 
-
-def percentiles(samples: Array, undetermined: Mask, level: float) -> tuple[Array, Array]:
-    """Return the two ends of each column's central interval."""
-    low, high = (partial(np.quantile, q=q, axis=0) for q in ((1 - level) / 2, (1 + level) / 2))
-    return describe(low, samples, undetermined), describe(high, samples, undetermined)
+def _fit_whole(X: Any, y: Any, fit: Callable[..., Any], options: dict[str, Any]) -> Any:
+    """Return the fit to all the rows, if it is of a kind that can be bootstrapped."""
+    whole = fit(X, y, **options) if callable(fit) else None
+    classes = getattr(whole, "classes", ())
+    if len(classes) > 2:
+        raise TypeError(
+            f"y has {len(classes)} classes, but fit must be a function with one row of "
+            "coefficients. Compare two classes at a time, or one with the rest: y == label."
+        )
+    if np.ndim(getattr(whole, "coef", 0)) != 1:
+        raise TypeError(
+            "fit must be a function whose result has one row of coefficients, "
+            "as in bootstrap(X, y, fit_ridge, lam=1)."
+        )
+    return whole

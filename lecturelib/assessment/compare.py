@@ -38,7 +38,7 @@ def compare(small: OLSFit, big: OLSFit) -> Comparison:
     """
     _check_nested(small, big)
     added = small.dof - big.dof
-    left = big._misfit() ** 2
+    left = big._misfit() ** 2  # the sum of squared residuals, or χ²
     fall = max(small._misfit() ** 2 - left, 0)
     if big.sigma is not None:
         title = f"Nested fits: χ² falls by {fall:.4g}"
@@ -60,7 +60,9 @@ def _check_nested(small: OLSFit, big: OLSFit) -> None:
             "sigma. Drop the rows with gaps once, before both fits."
         )
     big._unit()  # refuses a fit that leaves nothing to estimate the noise from
-    if small.dof <= big.dof or (big.dof and not is_within(small._basis(), big._basis())):
+    adds_columns = big.dof < small.dof
+    fits_anything = big.dof == 0
+    if not (adds_columns and (fits_anything or is_within(small._basis(), big._basis()))):
         raise ValueError(
             "These fits are not nested. In compare(small, big), big must have all the columns of "
             "small and at least one that is new. Compare other models by cross-validation."

@@ -96,9 +96,8 @@ def _cross_validate(
     features, targets = check_data(X, y)
     labels = row_labels(y) if features.index is None else features.index
     lams = None if lams is None else check_lams(lams)
-    data = Folds(
-        solve, features, targets, split_rows(folds, features.values, targets, labels, seed)
-    )
+    splits = split_rows(folds, features.values, targets, labels, seed)
+    data = Folds(solve, features, targets, splits)
     if lams is None:
         lams, fold_mse = deepen(data.errors, data.whole.default_lams())
     else:
@@ -108,11 +107,15 @@ def _cross_validate(
     count = data.independent_folds()
     mse_se = standard_deviations(fold_mse) / np.sqrt(count if count > 1 else np.nan)
     best = np.lexsort((-lams, mse))[0]  # of equal errors, take the simplest model
-    best_lam = float(lams[best])
-    one_se_lam = float(lams[mse <= mse[best] + mse_se[best]].max(initial=best_lam))
+    nearly_as_good = lams[mse <= mse[best] + mse_se[best]]
     path = data.whole.path(lams[[best]])
-    scheme = "leave-one-out" if data.is_leave_one_out else f"{len(fold_mse)}-fold"
-    if count < len(fold_mse):
-        scheme = f"{len(fold_mse)}-split"
-    title = f"{path.method}, {scheme} cross-validation over {len(lams)} values of λ"
-    return CrossValidation(title, lams, fold_mse, mse, mse_se, best_lam, one_se_lam, path.fit_at(0))
+    return CrossValidation(
+        title=f"{path.method}, {data.scheme()} cross-validation over {len(lams)} values of λ",
+        lams=lams,
+        fold_mse=fold_mse,
+        mse=mse,
+        mse_se=mse_se,
+        best_lam=float(lams[best]),
+        one_se_lam=float(nearly_as_good.max(initial=lams[best])),
+        fit=path.fit_at(0),
+    )

@@ -34,7 +34,10 @@ class Folds:
     def __init__(
         self, solve: Callable[[Features, Array], Solver], X: Features, y: Array, splits: list[Split]
     ) -> None:
-        self.solve, self.X, self.y, self.splits = solve, X, y, splits
+        self.solve = solve
+        self.X, self.y = X, y
+        self.splits = splits
+        self.held_out = [test for _, test in splits]
         self.whole = solve(X, y)
         self.is_leave_one_out = len(splits) == len(y) and all(
             train is None and len(test) == 1 for train, test in splits
@@ -42,26 +45,36 @@ class Folds:
 
     def independent_folds(self) -> float:
         """Return how many folds it takes to hold out each tested row once. Repeats add no data."""
-        held_out = np.concatenate([test for _, test in self.splits])
-        return len(self.splits) * len(np.unique(held_out)) / len(held_out)
+        tested = np.concatenate(self.held_out)
+        return len(self.splits) * len(np.unique(tested)) / len(tested)
+
+    def scheme(self) -> str:
+        """Name this kind of cross-validation."""
+        count = len(self.splits)
+        if self.independent_folds() < count:
+            return f"{count}-split"
+        return "leave-one-out" if self.is_leave_one_out else f"{count}-fold"
 
     def errors(self, lams: Array) -> Array:
         """Return the held-out MSE of each fold (row) at each penalty (column)."""
-        held_out = [test for _, test in self.splits]
-        check_size("lams", max(len(held_out), *map(len, held_out)), len(lams))
+        largest_fold = max(map(len, self.held_out))
+        check_size("lams", max(len(self.splits), largest_fold), len(lams))
         if self.is_leave_one_out:
-            errors = self.whole.leave_one_out(lams)[np.concatenate(held_out)] ** 2
+            errors = self.whole.leave_one_out(lams)[np.concatenate(self.held_out)] ** 2
         else:
-            errors = np.full((len(held_out), len(lams)), np.nan)
-        for i in progress(np.flatnonzero(np.isnan(errors).any(axis=1)), "Folds"):
+            errors = np.full((len(self.splits), len(lams)), np.nan)
+        to_refit = np.flatnonzero(np.isnan(errors).any(axis=1))
+        for i in progress(to_refit, "Folds"):
             errors[i] = self._refit(*self.splits[i], lams)
         return errors
 
     def _refit(self, train: Indices | None, test: Indices, lams: Array) -> Array:
         X, y = self.X, self.y
-        train = np.delete(np.arange(len(y)), test) if train is None else train
-        path = self.solve(X._replace(values=X.values[train]), y[train]).path(lams)
-        return np.asarray(np.mean((path.predict(X.values[test]) - y[test]) ** 2, axis=1))
+        if train is None:
+            train = _other_rows(test, len(y))
+        solver = self.solve(X._replace(values=X.values[train]), y[train])
+        misses = solver.path(lams).predict(X.values[test]) - y[test]
+        return np.asarray(np.mean(misses**2, axis=1))
 
 
 def split_rows(folds: Any, X: Array, y: Array, labels: Any, seed: Seed) -> list[Split]:
@@ -73,12 +86,10 @@ def split_rows(folds: Any, X: Array, y: Array, labels: Any, seed: Seed) -> list[
         if folds.lower() != "loo":
             raise ValueError(f'folds must be a count, "loo" or a splitter, not {folds!r}.')
         return [(None, test) for test in np.arange(n)[:, None]]
-    if hasattr(folds, "split") or np.iterable(folds):
-        if hasattr(folds, "split"):  # it sees only arrays, so it gives row numbers
-            folds, labels = folds.split(X, y), None
-        if splits := [_check_split(pair, n, labels) for pair in folds]:
-            return splits
-        raise ValueError("folds is empty; give at least one (train, test) pair of row numbers.")
+    if hasattr(folds, "split"):  # it sees only arrays, so it gives row numbers
+        return _check_splits(folds.split(X, y), n, labels=None)
+    if np.iterable(folds):
+        return _check_splits(folds, n, labels)
     count = check_count(folds, "folds", minimum=2)
     if count > n:
         raise ValueError(f'folds={count} is more than the {n} rows; use fewer folds or "loo".')
@@ -86,16 +97,31 @@ def split_rows(folds: Any, X: Array, y: Array, labels: Any, seed: Seed) -> list[
     return [(None, test) for test in np.array_split(shuffled, count)]
 
 
+def _check_splits(pairs: Any, n: int, labels: Any) -> list[Split]:
+    splits = [_check_split(pair, n, labels) for pair in pairs]
+    if not splits:
+        raise ValueError("folds is empty; give at least one (train, test) pair of row numbers.")
+    return splits
+
+
 def _check_split(pair: Any, n: int, labels: Any) -> Split:
-    if not np.iterable(pair) or len(pair := list(pair)) != 2:
+    sides = list(pair) if np.iterable(pair) else []
+    if len(sides) != 2:
         raise ValueError("folds must give (train, test) pairs of row numbers.")
-    train, test = (row_numbers(rows, n, labels) for rows in pair)
+    train, test = (row_numbers(rows, n, labels) for rows in sides)
     if not (len(train) and len(test)):
         raise ValueError("Each of the folds needs at least one training and one test row.")
-    if (shared := np.intersect1d(train, test)).size:
+    shared = np.intersect1d(train, test)
+    if shared.size:
         raise ValueError(
             f"One of the folds has row {shared[0]} in both train and test, so its error would be "
             "too small. If they are masks of 0 and 1, convert them with .astype(bool)."
         )
     # Keeping every training set would take n × n numbers for leave-one-out.
-    return None if np.array_equal(train, np.delete(np.arange(n), test)) else train, test
+    if np.array_equal(train, _other_rows(test, n)):
+        return None, test
+    return train, test
+
+
+def _other_rows(rows: Indices, n: int) -> Indices:
+    return np.delete(np.arange(n), rows)

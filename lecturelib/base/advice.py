@@ -3,12 +3,10 @@
 import re
 from decimal import Decimal
 from numbers import Real
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
-
-from lecturelib.base.types import Indices
 
 NUMBERS = (Real, Decimal, np.bool_)
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -26,18 +24,8 @@ DUMMIES = (
 )
 
 
-def missing_columns(missing: list[str]) -> str:
-    """Say which columns a table for `predict` lacks."""
-    return (
-        f"X is missing the column(s) {missing[:10]} that the model was fitted on. Build it as for "
-        "the fit, with the same names. If they are dummies, give both tables the same categories "
-        "before pd.get_dummies: new[c] = pd.Categorical(new[c], sorted(old[c].unique())). "
-        "Columns of zeros in their place can predict for the wrong category."
-    )
-
-
-def place(index: Indices) -> str:
-    """Say where an entry is, as the end of a sentence."""
+def place(*index: SupportsIndex) -> str:
+    """Say in which row, and perhaps column, an entry is, as the end of a sentence."""
     words = [f"{axis} {i}" for axis, i in zip(("row", "column"), index, strict=False)]
     return f", first in {', '.join(words)} (counting from 0)" if words else ""
 
@@ -47,7 +35,7 @@ def refuse_non_numbers(raw: NDArray[Any], name: str) -> None:
     for index, entry in np.ndenumerate(raw):
         if isinstance(entry, str | bytes):
             # One stray word turns a whole column of a CSV file into text, so show that word.
-            words = ((i, e) for i, e in np.ndenumerate(raw) if not _reads_as_number(e))
+            words = (pair for pair in np.ndenumerate(raw) if not _reads_as_number(pair[1]))
             index, entry = next(words, (index, entry))
             kind, mend = "text", _mend_for_text(str(entry), name)
         elif isinstance(entry, complex | np.complexfloating):
@@ -58,7 +46,7 @@ def refuse_non_numbers(raw: NDArray[Any], name: str) -> None:
             kind, mend = f"{type(entry).__name__} objects", "Pass numbers in an array or a table."
         else:
             continue
-        where = place(np.array(index))
+        where = place(*index)
         raise TypeError(f"{name} holds {kind}, not real numbers: {str(entry)!r}{where}. {mend}")
 
 

@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib.base.advice import NUMBERS
-from lecturelib.base.numbers import check_complete
+from lecturelib.base.numbers import check_complete, is_one_column
 from lecturelib.base.types import Array, Indices
+
+MANY_CLASSES = 20  # more different numbers than this are measurements, unless they repeat
+ROWS_PER_CLASS = 3  # this often, on average
 
 
 def check_labels(y: Any) -> tuple[NDArray[Any], Indices]:
@@ -15,7 +18,7 @@ def check_labels(y: Any) -> tuple[NDArray[Any], Indices]:
     # In a list of text, NumPy would turn a NaN into the label "nan".
     check_complete(y if hasattr(y, "dtype") else np.array(y, dtype=object), "y")
     values = np.asarray(y)
-    if values.ndim == 0 or values.shape[1:] not in ((), (1,)):
+    if values.ndim == 0 or not is_one_column(values):
         raise ValueError(
             f"y must be one column of labels, but its shape is {values.shape}. "
             "Turn one-hot columns into labels with argmax(axis=1)."
@@ -33,10 +36,14 @@ def check_labels(y: Any) -> tuple[NDArray[Any], Indices]:
 
 def _refuse_measurements(classes: Array, n: int) -> None:
     """Refuse numbers that stand for amounts, each of which would become a class of its own."""
-    fractional, count = bool((classes % 1).any()), len(classes)
+    count = len(classes)
+    fractional = (classes % 1).any()
     proportions = fractional and classes[0] >= 0 and classes[-1] <= 1
-    seldom_repeated = count > n / 2 and (np.diff(classes) != 1).any()
-    if proportions or count > max(n / 3, 20) or (count > 2 and (fractional or seldom_repeated)):
+    too_many = count > MANY_CLASSES and n < ROWS_PER_CLASS * count
+    consecutive = (np.diff(classes) == 1).all()
+    seldom_repeated = n < 2 * count and not consecutive
+    measurements = too_many or (count > 2 and (fractional or seldom_repeated))
+    if proportions or measurements:
         raise ValueError(
             f"y has {count} different values in {n} rows, such as {classes[count // 2]:g}, so it "
             "looks like a proportion or a measurement, not like classes. For proportions, give "

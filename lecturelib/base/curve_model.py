@@ -53,7 +53,8 @@ class Curve:
 
     @np.errstate(all="ignore")  # a trial may overflow, and its NaN is seen to
     def _evaluate(self, theta: Array) -> Array:
-        result = self.model(read_only(self.x[:, 0] if self.x.shape[1] == 1 else self.x), *theta)
+        x = self.x[:, 0] if self.x.shape[1] == 1 else self.x
+        result = self.model(read_only(x), *theta)
         if result is None:
             raise TypeError("it returned None, so it may lack a return statement")
         values = np.array(result)  # a copy, since a model may reuse its array
@@ -64,19 +65,20 @@ def check_curve(model: Any, x: Array, start: Any) -> tuple[Curve, Array]:
     """Return the model at x and its starting parameters, at which it is seen to work."""
     if not callable(model):
         raise TypeError("The first argument must be the model, a function such as f(x, a, b).")
-    by_name = dict(start.items()) if isinstance(start, Mapping) else None
-    theta = as_vector(start if by_name is None else list(by_name.values()), "start").copy()
+    values = list(start.values()) if isinstance(start, Mapping) else start
+    theta = as_vector(values, "start").copy()
     names = _parameter_names(model, len(theta))
-    if by_name is not None:
-        if set(by_name) != set(names):
-            raise ValueError(f"start must name the parameters {names}, not {tuple(by_name)}.")
-        theta = as_vector([by_name[name] for name in names], "start")
+    if isinstance(start, Mapping):
+        if set(start) != set(names):
+            raise ValueError(f"start must name the parameters {names}, not {tuple(start)}.")
+        theta = as_vector([start[name] for name in names], "start")
     if len(x) < len(theta):
         raise ValueError(f"{len(x)} rows cannot determine {len(theta)} parameters.")
     curve = Curve(model, names, x.copy())
-    if (bad := np.flatnonzero(~np.isfinite(curve.checked(theta)))).size:
+    bad = np.flatnonzero(~np.isfinite(curve.checked(theta)))
+    if bad.size:
         raise ValueError(
-            f"The model returns NaN or infinity at start{place(bad[:1])}. Choose a start at which "
+            f"The model returns NaN or infinity at start{place(bad[0])}. Choose a start at which "
             "it can be worked out for every x, with no overflow or division by zero."
         )
     return curve, theta
@@ -86,18 +88,21 @@ def check_counts(y: Array, expected: Array, has_error_bars: bool) -> None:
     """Refuse what is not a count, and a model that could not have given these counts."""
     if has_error_bars:
         raise ValueError("Counts have their own error bars: give counts=True, or sigma, not both.")
-    if (bad := np.flatnonzero((y < 0) | (y % 1 != 0))).size:
+    bad = np.flatnonzero((y < 0) | (y % 1 != 0))
+    if bad.size:
         raise ValueError(
             f"With counts=True, y must hold whole numbers that are not negative, but it has "
-            f"{y[bad[0]]}{place(bad[:1])}. Give the raw counts, and put any background, "
+            f"{y[bad[0]]}{place(bad[0])}. Give the raw counts, and put any background, "
             "exposure or bin width into the model."
         )
     if not y.any():
         raise ValueError("Every count is zero, so there is no curve to fit.")
-    if (bad := np.flatnonzero((expected < 0) | ((expected == 0) & (y > 0)))).size:
+    impossible = (expected == 0) & (y > 0)
+    bad = np.flatnonzero((expected < 0) | impossible)
+    if bad.size:
         raise ValueError(
             f"The model gives expected counts, which must be positive, but at start it gives "
-            f"{expected[bad[0]]:g}{place(bad[:1])}. Choose another start, or add a background."
+            f"{expected[bad[0]]:g}{place(bad[0])}. Choose another start, or add a background."
         )
 
 

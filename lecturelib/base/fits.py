@@ -29,9 +29,11 @@ class LinearFit(Record):
 
     def table(self) -> Table:
         """Return the intercept and the coefficients as a table."""
-        terms = term_labels(self.names, len(self.coef))
-        rows = list(zip(terms, [self.intercept, *self.coef], strict=True))
-        return Table(self.title, ["term", "coefficient"], rows, self.notes)
+        columns = {
+            "term": term_labels(self.names, len(self.coef)),
+            "coefficient": [self.intercept, *self.coef],
+        }
+        return Table.of(self.title, columns, self.notes)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,9 +50,15 @@ class Path(Record):
 
     def fit_at(self, i: int) -> LinearFit:
         """Return the fit that belongs to `lams[i]`."""
-        title = f"{self.method}, λ = {format_cell(self.lams[i])}"
-        line = self.coefs[i], float(self.intercepts[i]), self.names
-        return LinearFit(title, *line, float(self.lams[i]), self.fit_intercept, self.notes)
+        return LinearFit(
+            title=f"{self.method}, λ = {format_cell(self.lams[i])}",
+            coef=self.coefs[i],
+            intercept=float(self.intercepts[i]),
+            names=self.names,
+            lam=float(self.lams[i]),
+            fit_intercept=self.fit_intercept,
+            notes=self.notes,
+        )
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (k, n): like `coefs`, one row for each penalty."""
@@ -58,11 +66,13 @@ class Path(Record):
 
     def table(self) -> Table:
         """Return the size of the coefficients at each penalty as a table."""
-        sizes = np.count_nonzero(self.coefs, axis=1), np.hypot.reduce(self.coefs, axis=1, initial=0)
-        rows = list(zip(self.lams, *sizes, self.intercepts, strict=True))
-        return Table(
-            f"{self.method} path", ["λ", "non-zero", "‖θ‖₂", "intercept"], rows, self.notes
-        )
+        columns = {
+            "λ": self.lams,
+            "non-zero": np.count_nonzero(self.coefs, axis=1),
+            "‖θ‖₂": np.hypot.reduce(self.coefs, axis=1, initial=0),
+            "intercept": self.intercepts,
+        }
+        return Table.of(f"{self.method} path", columns, self.notes)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -81,11 +91,14 @@ def predict_each(X: Any, coefs: Array, intercepts: Array, names: Names) -> Array
 
 def fitted_terms(fit: Any) -> tuple[tuple[str, ...], Array]:
     """Return the labels and the estimates of the intercept, if it was fitted, and of `coef`."""
-    shown = slice(0 if getattr(fit, "fit_intercept", hasattr(fit, "intercept")) else 1, None)
-    estimates = np.append(getattr(fit, "intercept", 0), fit.coef)
-    return term_labels(fit.names, len(fit.coef))[shown], estimates[shown]
+    labels = term_labels(fit.names, len(fit.coef))
+    # A curve has no intercept, and the result of a user's function need not say if it was fitted.
+    if getattr(fit, "fit_intercept", hasattr(fit, "intercept")):
+        return labels, np.append(fit.intercept, fit.coef)
+    return labels[1:], np.array(fit.coef)
 
 
 def term_labels(names: Names, p: int) -> tuple[str, ...]:
     """Return "intercept" and then the columns' names, or x1, x2, ... where they have none."""
-    return "intercept", *(names or (f"x{j}" for j in range(1, p + 1)))
+    numbered = (f"x{j}" for j in range(1, p + 1))
+    return "intercept", *(names or numbered)

@@ -12,6 +12,8 @@ from lecturelib.base.types import EPS, Array, Indices, Names
 
 Columns = list[tuple[str, Any]]
 
+FLOAT_WITH_EPS = {float(np.finfo(kind).eps): kind for kind in (np.float16, np.float32, np.float64)}
+
 
 class Features(NamedTuple):
     """A checked design matrix."""
@@ -26,15 +28,16 @@ class Features(NamedTuple):
         values = self.values.take(rows, axis=0)
         if (self.precision == EPS).all():
             return values
-        types = {float(np.finfo(kind).eps): kind for kind in (np.float16, np.float32, np.float64)}
-        return {j: values[:, j].astype(types[eps]) for j, eps in enumerate(self.precision)}
+        return {j: values[:, j].astype(FLOAT_WITH_EPS[eps]) for j, eps in enumerate(self.precision)}
 
 
 def check_features(X: Any, name: str = "X") -> Features:
     """Accept an array, list, Series, table or dict of columns; 1-D means one feature."""
-    if (columns := named_columns(X)) is not None:
+    columns = named_columns(X)
+    if columns is not None:
         return check_table(columns, name, row_labels(X))
-    names = None if (label := column_name(X)) is None else (label,)
+    label = column_name(X)
+    names = None if label is None else (label,)
     values = as_numbers(X, name)
     if values.ndim not in (1, 2):
         raise ValueError(
@@ -55,7 +58,8 @@ def check_data(X: Any, y: Any) -> tuple[Features, Array]:
 
 def check_same_rows(first: Any, second: Any, names: tuple[str, str] = ("X", "y")) -> None:
     """Refuse different numbers of rows, or pandas objects whose rows are labelled differently."""
-    (n, labels), (other_n, other_labels) = _rows(first), _rows(second)
+    n, labels = _rows(first)
+    other_n, other_labels = _rows(second)
     if n != other_n:
         raise ValueError(
             f"{names[0]} has {n} rows but {names[1]} has {other_n}; "
@@ -100,8 +104,9 @@ def _rows(data: Any) -> tuple[int, Any]:
     """Return the number of rows, and their pandas labels or None."""
     if isinstance(data, Features):
         return len(data.values), data.index
-    has_length = isinstance(data, Sized) and np.iterable(data)
-    return len(data if has_length else np.atleast_1d(np.asarray(data))), row_labels(data)
+    if isinstance(data, Sized) and np.iterable(data):
+        return len(data), row_labels(data)
+    return len(np.atleast_1d(np.asarray(data))), None
 
 
 def row_labels(data: Any) -> Any:
@@ -116,7 +121,9 @@ def check_table(table: Columns, name: str, index: Any) -> Features:
     names, columns = zip(*table, strict=True)
     titles = [f"column {label!r} of {name}" for label in names]
     vectors = list(map(as_vector, columns, titles))
-    first = next((j for j, column in enumerate(columns) if hasattr(column, "iloc")), 0)
+    # Each column is compared with the first that has row labels, if any has.
+    labelled = (j for j, column in enumerate(columns) if hasattr(column, "iloc"))
+    first = next(labelled, 0)
     for column, title in zip(columns, titles, strict=True):
         check_same_rows(columns[first], column, (titles[first], title))
     precision = [_precision(given, v[:, None]) for given, v in zip(columns, vectors, strict=True)]
@@ -130,5 +137,6 @@ def _precision(given: Any, values: Array) -> Array:
     if dtype.kind != "f" or dtype.itemsize >= 8:
         return np.full(values.shape[1], EPS)
     eps = float(np.finfo(dtype).eps)
-    exact = ((values == values.round()) & (np.abs(values) <= 2 / eps)).all(axis=0)
-    return np.where(exact, EPS, eps)
+    largest_exact = 2 / eps  # the type holds every whole number up to this
+    exact = (values == values.round()) & (np.abs(values) <= largest_exact)
+    return np.where(exact.all(axis=0), EPS, eps)

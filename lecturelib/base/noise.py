@@ -8,10 +8,11 @@ from scipy.linalg import solve_triangular
 from lecturelib.base.advice import place
 from lecturelib.base.arguments import check_range
 from lecturelib.base.inputs import Features, check_same_rows
-from lecturelib.base.numbers import as_numbers, as_vector
+from lecturelib.base.numbers import as_numbers, as_vector, is_one_column
 from lecturelib.base.types import EPS, Array
 
 SYMMETRIC = 1e-6  # two correlations this close are the same, as in single precision
+ROUNDINGS = 10  # a row whose own share of its variance is within so many roundings has none
 
 
 class Noise(NamedTuple):
@@ -33,9 +34,12 @@ def check_noise(sigma: Any, features: Features, y: Any) -> Noise:
     """Accept no sigma, one error bar, one for each row, or an n × n covariance matrix."""
     if sigma is None:
         return Noise()
-    if np.isscalar(sigma) or as_numbers(sigma, "sigma").shape[1:] in ((), (1,)):
+    if np.isscalar(sigma):
         return Noise(check_sigma(sigma, features, y))
-    matrix, n = as_numbers(sigma, "sigma"), len(features.values)
+    matrix = as_numbers(sigma, "sigma")
+    if is_one_column(matrix):
+        return Noise(check_sigma(sigma, features, y))
+    n = len(features.values)
     if matrix.shape != (n, n):
         raise ValueError(
             f"sigma must be a single column of {n} error bars or a {n} × {n} covariance matrix, "
@@ -58,11 +62,14 @@ def check_sigma(sigma: Any, features: Features, y: Any = None, name: str = "sigm
         check_same_rows(features, sigma, ("X", name))
         if y is not None:
             check_same_rows(y, sigma, ("y", name))
-    if (bad := np.flatnonzero(values <= 0 if name == "sigma" else values < 0)).size:
+    may_be_zero = name == "sigma_x"
+    bad = np.flatnonzero(values < 0 if may_be_zero else values <= 0)
+    if bad.size:
+        where = place(bad[0]) if np.ndim(sigma) else ""
         raise ValueError(
-            f"{name} must be positive, but it is {values[bad[0]]:g}"
-            f"{place(bad[:1]) if np.ndim(sigma) else ''}. It is a standard deviation: give each "
-            "measurement its real error bar. If y holds counts, keep the empty bins, and fit with "
+            f"{name} must be positive, but it is {values[bad[0]]:g}{where}. "
+            "It is a standard deviation: give each measurement its real error bar. "
+            "If y holds counts, keep the empty bins, and fit with "
             "fit_curve(model, x, y, start, counts=True) in place of sigma = √y."
         )
     check_range(values, name)
@@ -86,6 +93,6 @@ def _factorise(covariance: Array) -> Noise:
         root = np.asarray(np.linalg.cholesky(correlations), np.float64)
     except np.linalg.LinAlgError:
         raise refusal from None
-    if root.diagonal().min() ** 2 < 10 * len(root) * EPS:  # singular but for rounding
+    if root.diagonal().min() ** 2 < ROUNDINGS * len(root) * EPS:  # singular but for rounding
         raise refusal
     return Noise(sigma, root)

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from lecturelib.base.advice import DUMMIES, NUMBERS, place, refuse_non_numbers
 from lecturelib.base.types import Array
 
+LARGEST_EXACT = 2**53  # float64 holds every integer up to this
+NARROW = 1e-10  # differences that are a smaller share of such an integer keep under six digits
+
 
 def as_numbers(values: Any, name: str) -> Array:
     """Convert to a float64 array of any shape that is not empty and holds only finite numbers."""
@@ -32,8 +35,10 @@ def as_numbers(values: Any, name: str) -> Array:
             f"{name} is empty (shape {raw.shape}): it has no rows or no columns. If dropna() took "
             'every row, first remove blank columns with table.dropna(axis=1, how="all").'
         )
-    if raw.dtype == object and all(issubclass(t, NUMBERS) for t in set(map(type, raw.flat))):
-        raw = raw.astype(np.float64)
+    if raw.dtype == object:
+        kinds = set(map(type, raw.flat))
+        if all(issubclass(kind, NUMBERS) for kind in kinds):
+            raw = raw.astype(np.float64)
     check_complete(values if np.ma.isMaskedArray(values) else raw, name)
     if raw.dtype.kind not in "biuf":
         refuse_non_numbers(raw, name)
@@ -46,8 +51,8 @@ def is_categorical(values: Any) -> bool:
     """Say whether a column or table of pandas, polars or Arrow has a type for categories."""
     if isinstance(values, np.ndarray):
         return False
-    kind = getattr(values, "dtype", getattr(values, "type", None))
-    kinds = getattr(values, "dtypes", ()) if kind is None else [kind]
+    column_kind = getattr(values, "dtype", getattr(values, "type", None))  # Arrow says "type"
+    kinds = getattr(values, "dtypes", ()) if column_kind is None else [column_kind]
     names = (str(kind).lower() for kind in kinds if not isinstance(kind, np.dtype))
     return any(name.startswith(("categor", "enum", "dictionary")) for name in names)
 
@@ -61,12 +66,17 @@ def column_name(values: Any) -> str | None:
 def as_vector(values: Any, name: str) -> Array:
     """Convert to one finite number per row; a single column counts as a vector."""
     numbers = as_numbers(values, name)
-    if numbers.shape[1:] not in ((), (1,)):
+    if not is_one_column(numbers):
         raise ValueError(
             f"{name} must be a single column, but its shape is {numbers.shape}. "
             "Pick one column or row, or flatten a grid with .ravel()."
         )
     return numbers.reshape(-1)
+
+
+def is_one_column(values: NDArray[Any]) -> bool:
+    """Say whether the shape is (), (n,) or (n, 1)."""
+    return values.shape[1:] in ((), (1,))
 
 
 def check_complete(values: Any, name: str) -> None:
@@ -83,7 +93,7 @@ def check_complete(values: Any, name: str) -> None:
     if bad.any():
         raise ValueError(
             f"{name} has {bad.sum()} missing (NaN, masked) or infinite value(s)"
-            f"{place(np.argwhere(bad)[0])}. Drop those rows from X and y together, as "
+            f"{place(*np.argwhere(bad)[0])}. Drop those rows from X and y together, as "
             "table.dropna() does for missing values, or fill them in."
         )
 
@@ -91,8 +101,9 @@ def check_complete(values: Any, name: str) -> None:
 def _check_digits(integers: NDArray[Any], name: str) -> None:
     """Refuse a column of integers whose differences float64 would round away."""
     low, high = integers.min(axis=0), integers.max(axis=0)
-    size = np.abs(1.0 * high)
-    if np.any((size > 2**53) & (high > low) & (1.0 * high - low < 1e-10 * size)):
+    size = np.abs(1.0 * high)  # in floats, which cannot overflow
+    spread = 1.0 * high - low
+    if np.any((size > LARGEST_EXACT) & (high > low) & (spread < NARROW * size)):
         raise ValueError(
             f"{name} holds integers that differ only in their last digits, which float64 cannot "
             "keep. Subtract a typical value from them first."

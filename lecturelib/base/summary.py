@@ -1,4 +1,4 @@
-"""The table of estimates with their error bars, which least squares and logistic fits share."""
+"""The table of estimates with their error bars, for lines, curves and logistic fits."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Summary(Record):
     dof: int  # degrees of freedom left in the residual
     noise_std: float | None = None  # σ_ε, if it was estimated; that calls for Student's t
     _cautions: tuple[str, ...] = ()  # the fit's own notes
-    _checks: Callable[[], Iterable[str]] = tuple
+    _checks: Callable[[], Iterable[str]] = tuple  # gives the notes on the residuals
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -56,7 +56,8 @@ class Summary(Record):
         from scipy.special import ndtr, stdtr  # too slow to load with the package
 
         tail = -np.abs(self.statistics)
-        return np.asarray(2 * (ndtr(tail) if self.noise_std is None else stdtr(self.dof, tail)))
+        one_side = ndtr(tail) if self.noise_std is None else stdtr(self.dof, tail)
+        return np.asarray(2 * one_side)
 
     @property
     def lower(self) -> Array:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 WIDTH = 90  # of a note
 SMALLEST_P = 1e-300  # below this, a p-value underflows
-MAX_ROWS = 24  # a longer table shows its two ends
+MAX_ROWS = 24  # a longer table shows only its two ends
+FIRST_ROWS, LAST_ROWS = 8, 4
 PLAIN = {"λ": "lambda", "θ": "theta", "χ": "chi", "σ": "sigma", "‖": "|", "·": "*"}
 
 
@@ -47,17 +48,15 @@ class Table:
     def _cells(self) -> list[list[str]]:
         rows = list(self.rows)
         if len(rows) > MAX_ROWS:
-            gap = [f"… {len(rows) - 12} more"] + ["…"] * (len(self.header) - 1)
-            rows = [*rows[:8], gap, *rows[-4:]]
+            hidden = len(rows) - FIRST_ROWS - LAST_ROWS
+            gap = [f"… {hidden} more"] + ["…"] * (len(self.header) - 1)
+            rows = [*rows[:FIRST_ROWS], gap, *rows[-LAST_ROWS:]]
         return [[format_cell(cell) for cell in row] for row in [self.header, *rows]]
 
     def __repr__(self) -> str:
         cells = [list(map(_printable, row)) for row in self._cells()]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines = [
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
-            for row in cells
-        ]
+        lines = [_text_row(row, widths) for row in cells]
         notes = [textwrap.fill(note, WIDTH) for note in self.notes]
         return "\n".join([_printable(self.title), *lines, *map(_printable, notes)])
 
@@ -65,10 +64,11 @@ class Table:
         header, *rows = self._cells()
         body = "".join(_html_row("td", row) for row in rows)
         title = "<br/>".join(map(_escape, self.title.split("\n")))
+        notes = "".join(f"<p>{_escape(note)}</p>" for note in self.notes)
         return (
             f"<p><strong>{title}</strong></p>"
-            f"<table><thead>{_html_row('th', header)}</thead><tbody>{body}</tbody></table>"
-        ) + "".join(f"<p>{_escape(note)}</p>" for note in self.notes)
+            f"<table><thead>{_html_row('th', header)}</thead><tbody>{body}</tbody></table>{notes}"
+        )
 
 
 class Record:
@@ -143,6 +143,12 @@ def _printable(text: str) -> str:
 def _escape(text: str) -> str:
     # A span round each $ and backslash stops Jupyter from typesetting the text as mathematics.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
+
+
+def _text_row(cells: Sequence[str], widths: Sequence[int]) -> str:
+    label = cells[0].ljust(widths[0])
+    numbers = map(str.rjust, cells[1:], widths[1:])
+    return "  ".join([label, *numbers])
 
 
 def _html_row(tag: str, cells: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import pandas as pd
 import periodictable
 
 MEV_PER_DALTON = 931.49410372  # CODATA 2022
+LIGHTEST = 16  # lighter nuclei are too small to be like a liquid drop
 
 
 def binding_energies() -> pd.DataFrame:
@@ -16,12 +17,13 @@ def binding_energies() -> pd.DataFrame:
     >>> binding_energies().query("element == 'Fe' and A == 56").round(2).to_numpy().tolist()
     [['Fe', 26, 30, 56, 492.26]]
     """
-    hydrogen, neutron = periodictable.elements[1][1].mass, periodictable.constants.neutron_mass
+    hydrogen = periodictable.elements[1][1].mass  # of ¹H
+    neutron = periodictable.constants.neutron_mass
     rows = []
     for element in periodictable.elements:
         for nuclide in element:
             Z, A = element.number, nuclide.isotope
             mass_defect = Z * hydrogen + (A - Z) * neutron - nuclide.mass
-            if A >= 16:
+            if A >= LIGHTEST:
                 rows.append((element.symbol, Z, A - Z, A, mass_defect * MEV_PER_DALTON))
     return pd.DataFrame(rows, columns=["element", "Z", "N", "A", "B"])

@@ -2,6 +2,7 @@
 
 import hashlib
 import unicodedata
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,12 +27,15 @@ def student_seed(student: str | int) -> int:
         student = int(student)
     text = str(student) if isinstance(student, str | int | np.integer) else ""
     # Going through upper case, and dropping the dot of İ, makes Turkish's four i's agree.
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).upper().casefold())
-    kept = [c for c in folded.replace("i\N{COMBINING DOT ABOVE}", "i") if _is_spelling(c)]
+    upper = unicodedata.normalize("NFKD", text).upper()
+    folded = unicodedata.normalize("NFKD", upper.casefold())
+    folded = folded.replace("i\N{COMBINING DOT ABOVE}", "i")
+    kept = [c for c in folded if _is_spelling(c)]
     if not kept:
         raise ValueError(f"student must be a name in quotes or a whole number, not {student!r}.")
-    key = "".join(str(unicodedata.decimal(c, c)) for c in kept).lstrip("0")
-    return int.from_bytes(hashlib.sha256(key.encode()).digest()[:8])
+    key = "".join(str(unicodedata.decimal(c, c)) for c in kept)  # any script's digits become 0 to 9
+    digest = hashlib.sha256(key.lstrip("0").encode()).digest()
+    return int.from_bytes(digest[:8])
 
 
 def _is_spelling(character: str) -> bool:
@@ -50,15 +54,19 @@ class TerrainVariant(NamedTuple):
 def terrain_variant(student: str | int) -> TerrainVariant:
     """Return this student's samples of Runge's function, Franke's surface and the `terrain`."""
     rng = np.random.default_rng([student_seed(student), 1])
-    x, square = rng.uniform(-1, 1, 100), rng.uniform(0, 1, (400, 2))
+    x = rng.uniform(-1, 1, 100)
+    square = rng.uniform(0, 1, (400, 2))
     east, north, height = terrain()
-    rows, columns = np.unravel_index(rng.permutation(height.size)[:6000], height.shape)
-    points, heights = np.column_stack([east[columns], north[rows]]), height[rows, columns]
+    surveyed, tested = 1000, 5000
+    chosen = rng.permutation(height.size)[: surveyed + tested]
+    rows, columns = np.unravel_index(chosen, height.shape)
+    points = np.column_stack([east[columns], north[rows]])
+    heights = height[rows, columns]
     return TerrainVariant(
-        runge=(x, runge(x) + 0.1 * rng.standard_normal(100)),
-        franke=(square, franke(*square.T) + 0.1 * rng.standard_normal(400)),
-        survey=(points[:1000], heights[:1000]),
-        test=(points[1000:], heights[1000:]),
+        runge=(x, runge(x) + 0.1 * rng.standard_normal(len(x))),
+        franke=(square, franke(*square.T) + 0.1 * rng.standard_normal(len(square))),
+        survey=(points[:surveyed], heights[:surveyed]),
+        test=(points[surveyed:], heights[surveyed:]),
     )
 
 
@@ -77,12 +85,10 @@ def deblurring_variant(student: str | int) -> DeblurringVariant:
     rng = np.random.default_rng([student_seed(student), 2])
     down, across = map(float, rng.uniform(1.4, 1.6, 2))
     scan = mri_slice()
-    total, weight = (
-        gaussian_filter(picture, (down, across), mode="constant", truncate=10)
-        for picture in (scan, np.ones_like(scan))
-    )
+    blur = partial(gaussian_filter, sigma=(down, across), mode="constant", truncate=10)
+    blurred = blur(scan) / blur(np.ones_like(scan))  # so the weights add up to 1 at the edges too
     known = rng.permutation(scan.size).reshape(scan.shape) < scan.size // 4
-    return DeblurringVariant((down, across), np.round(total / weight), known)
+    return DeblurringVariant((down, across), np.round(blurred), known)
 
 
 class SpectraVariant(NamedTuple):
@@ -97,4 +103,4 @@ def spectra_variant(student: str | int) -> SpectraVariant:
     rng = np.random.default_rng([student_seed(student), 3])
     samples = np.arange(34)
     pilot = [rng.choice(stretch) for stretch in np.array_split(samples, 11)]
-    return SpectraVariant(rng.permutation(21) < 6, np.isin(samples, pilot))
+    return SpectraVariant(held_out=rng.permutation(21) < 6, pilot=np.isin(samples, pilot))

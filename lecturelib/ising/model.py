@@ -9,7 +9,7 @@ from lecturelib.base.arguments import check_count, check_size
 from lecturelib.base.numbers import as_numbers, as_vector
 from lecturelib.base.progress import progress
 from lecturelib.base.types import Array
-from lecturelib.ising.monte_carlo import check_bonds, check_temperature
+from lecturelib.ising.checks import check_bonds, check_states, check_temperature
 from lecturelib.models.logistic import fit_logistic
 
 
@@ -19,13 +19,13 @@ def ring_energies(states: Any) -> Array:
     >>> ring_energies([[1, 1, 1, 1], [1, -1, 1, -1]]).tolist()
     [-4.0, 4.0]
     """
-    s = _check_states(states)
+    s = check_states(states)
     return np.asarray(-np.sum(s * np.roll(s, 1, axis=1), axis=1))
 
 
 def energies(states: Any, K: Any) -> Array:
     """Return E = −½ sᵀKs for each state."""
-    s, bonds = _check_states(states), check_bonds(K)
+    s, bonds = check_states(states), check_bonds(K)
     if s.shape[1] != len(bonds):
         raise ValueError(f"states has {s.shape[1]} spins in a row but K has {len(bonds)} sites.")
     return np.asarray(-np.sum(s @ bonds * s, axis=1) / 2)
@@ -33,7 +33,7 @@ def energies(states: Any, K: Any) -> Array:
 
 def pair_products(states: Any) -> Array:
     """Return the n × L² design matrix whose column jL + k holds sⱼsₖ (counting from 0)."""
-    s = _check_states(states)
+    s = check_states(states)
     n, L = s.shape
     check_size(f"states with {L} spins in a row", n, L * L)
     return (s[:, :, None] * s[:, None, :]).reshape(n, L * L)
@@ -50,7 +50,8 @@ def coupling_matrix(coef: Any) -> Array:
 
 def ring_bonds(L: int, strengths: Any = 1.0) -> Array:
     """Return K for a ring; `strengths` is one number, or L with the j-th joining j to j + 1."""
-    L, values = check_count(L, "L", 2), as_vector(strengths, "strengths")
+    L = check_count(L, "L", minimum=2)
+    values = as_vector(strengths, "strengths")
     check_size(f"L={L}", L, L)
     if len(values) not in (1, L):
         raise ValueError(f"strengths must be one number or L={L} of them, not {len(values)}.")
@@ -60,7 +61,7 @@ def ring_bonds(L: int, strengths: Any = 1.0) -> Array:
 
 def square_bonds(side: int) -> Array:
     """Return K for a periodic side × side lattice of unit bonds, numbered row by row."""
-    side = check_count(side, "side", 2)
+    side = check_count(side, "side", minimum=2)
     check_size(f"side={side}", side**2, side**2)
     ring, identity = ring_bonds(side), np.eye(side)
     return np.asarray(np.kron(ring, identity) + np.kron(identity, ring))
@@ -68,7 +69,8 @@ def square_bonds(side: int) -> Array:
 
 def ring_correlation(L: int, T: float, distance: Any = 1) -> Array:
     """Return the exact ⟨sⱼsⱼ₊ᵣ⟩ = (tʳ + tᴸ⁻ʳ)/(1 + tᴸ) of a ring of unit bonds; t = tanh(1/T)."""
-    L, t = check_count(L, "L", 2), math.tanh(1 / check_temperature(T))
+    L = check_count(L, "L", minimum=2)
+    t = math.tanh(1 / check_temperature(T))
     r = as_numbers(distance, "distance") % L
     return (t**r + t ** (L - r)) / (1 + t**L)
 
@@ -79,7 +81,8 @@ def onsager_energy(T: float) -> float:
 
     t = math.tanh(2 / check_temperature(T))
     q = 2 * t**2 - 1  # zero at the critical temperature, where q times the integral tends to 0
-    return -(1 + 2 / math.pi * q * float(ellipkm1(q**2 or 1.0))) / t
+    integral = float(ellipkm1(q**2)) if q else 0.0
+    return -(1 + 2 / math.pi * q * integral) / t
 
 
 def pseudolikelihood(states: Any, T: float, lam: float = 1.0) -> Array:
@@ -94,7 +97,7 @@ def pseudolikelihood(states: Any, T: float, lam: float = 1.0) -> Array:
     >>> bool(np.abs(pseudolikelihood(sample(K, 2.0, 10_000), 2.0) - K).max() < 0.15)
     True
     """
-    s, T = _check_states(states), check_temperature(T)
+    s, T = check_states(states), check_temperature(T)
     n, L = s.shape
     if min(n, L) < 2:
         raise ValueError(f"states needs at least 2 snapshots of 2 spins, not {n} of {L}.")
@@ -108,12 +111,3 @@ def pseudolikelihood(states: Any, T: float, lam: float = 1.0) -> Array:
         X = s[:, others] * (s[:, j] * alternating)[:, None]
         K[j, others] = T / 2 * fit_logistic(X, alternating, lam, fit_intercept=False).coef
     return (K + K.T) / 2
-
-
-def _check_states(states: Any) -> Array:
-    s = np.atleast_2d(as_numbers(states, "states"))
-    if s.ndim != 2:
-        raise ValueError(f"states has shape {s.shape}; flatten each with .reshape(n, -1).")
-    if np.any(np.abs(s) != 1):
-        raise ValueError("states must hold only -1 and +1; convert 0 and 1 with 2.0 * states - 1.")
-    return s
