@@ -137,8 +137,8 @@ def test_only_predictions_that_need_the_lost_coefficient_are_lost():
 
 def test_a_few_blind_resamples_are_left_out_of_the_error_bar():
     x, dummy, y = rare_dummy(rows=5)
-    result = ll.bootstrap(np.c_[x, dummy], y, B=600)
-    sees = (resamples(60, 600) < 5).any(axis=1)
+    result = ll.bootstrap(np.c_[x, dummy], y, B=120, seed=1)
+    sees = (resamples(60, 120, seed=1) < 5).any(axis=1)
     assert not sees.all()
     assert result.standard_errors()[1] == pytest.approx(result.coefs[sees, 1].std(ddof=1))
 

@@ -21,7 +21,9 @@ def test_cluster_move_preserves_the_boltzmann_distribution_of_a_frustrated_magne
     weights = np.exp(np.sum(states @ K * states, axis=1) / (2 * T))
     exact = weights / weights.sum()
     before = rng.choice(states, 2500, p=exact)
-    after = np.array([textbook.cluster_move(s, K, T, rng) for s in before])
+    copies = np.kron(np.eye(20), K)  # with no bonds between them, so one call moves 20 magnets
+    moved = [textbook.cluster_move(s, copies, T, rng) for s in before.reshape(-1, len(copies))]
+    after = np.reshape(moved, before.shape)
     counts = np.bincount((after > 0) @ [8, 4, 2, 1], minlength=16)
     assert chisquare(counts, 2500 * exact).pvalue > 0.01
     assert np.mean(np.abs(np.sum(before * after, axis=1)) < 4) > 0.3  # more than reversing all
