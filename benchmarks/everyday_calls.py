@@ -10,8 +10,7 @@ import statsmodels.api as sm
 from scipy import optimize, stats
 
 import lecturelib as ll
-from benchmarks.harness import Peer, Race
-from benchmarks.linear_models import distance_from
+from benchmarks.harness import Peer, Race, distance_from
 from benchmarks.nist_curves import CAREFUL
 from benchmarks.other_methods import gaussian_classes
 from lecturelib.base.types import Array
@@ -22,7 +21,8 @@ from tests.oracles import random_design
 def error_bars(n: int, p: int) -> Race:
     """Fit with known error bars, then find the p-values and the band at every row."""
     X, y = random_design(0, n, p)
-    A, sigma = sm.add_constant(X), np.random.default_rng(0).uniform(0.5, 2, n)
+    A = sm.add_constant(X)
+    sigma = np.random.default_rng(0).uniform(0.5, 2, n)
 
     def ours() -> Array:
         fit = ll.fit_ols(X, y, sigma)
@@ -39,14 +39,16 @@ def error_bars(n: int, p: int) -> Race:
 def checked_summary() -> Race:
     X, y = random_design(0, 100_000, 50)
     fit = ll.fit_ols(X, y)
-    return Race(lambda: repr(fit.summary()), [Peer("our fit", partial(ll.fit_ols, X, y), 1 / 3)])
+    peer = Peer("our fit", partial(ll.fit_ols, X, y), floor=1 / 3)
+    return Race(lambda: repr(fit.summary()), [peer])
 
 
 def decay_curve(n: int) -> Race:
     def decay(x: Array, size: float, lifetime: float, background: float) -> Array:
         return size * np.exp(-x / lifetime) + background
 
-    x, start = np.linspace(0, 10, n), {"size": 5, "lifetime": 1, "background": 0.5}
+    x = np.linspace(0, 10, n)
+    start = {"size": 5, "lifetime": 1, "background": 0.5}
     y = decay(x, 10, 2, 1) + 0.3 * np.random.default_rng(0).normal(size=n)
     model = lmfit.Model(decay)
 
@@ -59,7 +61,7 @@ def decay_curve(n: int) -> Race:
     def ours() -> Array:
         return ll.fit_curve(decay, x, y, start).coef
 
-    peers = [Peer("`curve_fit`, tuned", by_scipy, 1 / 1.5), Peer("lmfit, defaults", by_lmfit)]
+    peers = [Peer("`curve_fit`, tuned", by_scipy, floor=1 / 1.5), Peer("lmfit, defaults", by_lmfit)]
     return Race(ours, peers, "against tuned `curve_fit`", distance_from(by_scipy()), 1e-7)
 
 
@@ -80,7 +82,7 @@ def logistic_summary(n: int, p: int) -> Race:
 def default_ridge_path() -> Race:
     points = np.random.default_rng(0).random((10_000, 2))
     X, z = ll.polynomial_features(points, 12), franke(*points.T)
-    one_fit = Peer("one `fit_ridge`", partial(ll.fit_ridge, X, z, 1), 1 / 3)
+    one_fit = Peer("one `fit_ridge`", partial(ll.fit_ridge, X, z, 1), floor=1 / 3)
     return Race(partial(ll.ridge_path, X, z), [one_fit])
 
 
@@ -106,7 +108,7 @@ def wide_prediction() -> Race:
         table = pd.DataFrame(random_design(0, 10, p + 1)[0])
         return partial(ll.fit_ridge(table.iloc[:, 1:], table[0], 1).predict, table)
 
-    peer = Peer("10 × our time for 1,000", predicting(1000), 0.5, share=0.1)
+    peer = Peer("10 × our time for 1,000", predicting(1000), floor=0.5, share=0.1)
     return Race(predicting(10_000), [peer])
 
 

@@ -7,6 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from lecturelib.base.types import Array
+
 BUDGET = 1.0  # seconds of repeats for each contender; a slower one runs once
 MAX_REPEATS = 200
 
@@ -38,6 +42,11 @@ class Race:
 Clock = Callable[[], float]
 
 
+def distance_from(truth: Array) -> Callable[[Array], float]:
+    """Return a measure of an answer's largest error, relative to the largest true value."""
+    return lambda answer: np.abs(answer - truth).max() / np.abs(truth).max()
+
+
 def cpu_time() -> float:
     """Return the processor time of this process and its children, which other work barely moves."""
     return time.process_time() + os.times().children_user + os.times().children_system
@@ -64,27 +73,29 @@ def best_time(run: Callable[[], Any], clock: Clock) -> tuple[float, Any]:
 
 def run_race(name: str, race: Race, clock: Clock) -> bool:
     """Print one row for each peer. Return whether every floor and the tolerance were met."""
-    our_time, answer = best_time(race.ours, clock)
-    our_error = race.error(answer) if race.error else 0.0
-    accurate = passed = our_error <= race.tolerance
+    our_time, our_answer = best_time(race.ours, clock)
+    our_error = race.error(our_answer) if race.error else 0.0
+    accurate = our_error <= race.tolerance
+    outcomes = [accurate]
     if race.megabytes:
         peak = peak_megabytes(race.ours)
-        passed = passed and peak <= race.megabytes
-        name += flag(f", in {peak:.0f} MB of {race.megabytes:g}", peak <= race.megabytes)
+        small = peak <= race.megabytes
+        outcomes.append(small)
+        name += flag(f", in {peak:.0f} MB of {race.megabytes:g}", small)
     for peer in race.peers:
-        peer_time, answer = best_time(peer.run, clock)
+        peer_time, peer_answer = best_time(peer.run, clock)
         peer_time /= peer.share
         ratio = peer_time / our_time
         fast = peer.floor is None or ratio >= peer.floor
-        passed = passed and fast
+        outcomes.append(fast)
         floor = "" if peer.floor is None else flag(f"{peer.floor:.3g}×", fast)
         errors = ["", ""]
         if race.error:
-            errors = [flag(f"{our_error:.0e}", accurate), f"{race.error(answer):.0e}"]
+            errors = [flag(f"{our_error:.0e}", accurate), f"{race.error(peer_answer):.0e}"]
         speed_up = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:#.2g}×"
         times = _duration(our_time), peer.name, _duration(peer_time)
         print_row([name, *times, speed_up, floor, race.measure, *errors])
-    return passed
+    return all(outcomes)
 
 
 def print_header(titles: Sequence[str]) -> None:

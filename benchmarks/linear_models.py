@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, KFold
 
 import lecturelib as ll
-from benchmarks.harness import Peer, Race
+from benchmarks.harness import Peer, Race, distance_from
 from lecturelib.base.types import Array
 from lecturelib.datasets import franke
 from tests.oracles import duality_gap, exact_ridge, ising_design, monomial_design
@@ -24,6 +24,7 @@ Data = tuple[Array, Array]
 Design = Callable[[], Data]
 
 RIDGE_LAMS = np.logspace(-4, 4, 100)
+ISING_PAIRS = 780  # of 40 spins, so this many states can determine every coupling
 TEN_FOLDS = KFold(10, shuffle=True, random_state=0)
 
 
@@ -41,8 +42,8 @@ def diabetes() -> Data:
     return load_diabetes(return_X_y=True)
 
 
-def ising(n: int = 400, noise: float = 0.0) -> Data:
-    return ising_design(n, noise)[:2]
+def ising(noise: float = 0.0) -> Data:
+    return ising_design(400, noise)[:2]
 
 
 def gaussian(n: int, p: int) -> Data:
@@ -51,7 +52,9 @@ def gaussian(n: int, p: int) -> Data:
     X = rng.normal(size=(n, p))
     for j in range(1, p):
         X[:, j] = 0.5 * X[:, j - 1] + 0.75**0.5 * X[:, j]
-    return X, X[:, rng.choice(p, 20, replace=False)] @ rng.normal(size=20) + rng.normal(size=n)
+    active = rng.choice(p, 20, replace=False)
+    signal = X[:, active] @ rng.normal(size=20)
+    return X, signal + rng.normal(size=n)
 
 
 tall, wide = partial(gaussian, 20_000, 200), partial(gaussian, 500, 5_000)
@@ -69,10 +72,6 @@ def unconverged(run: Callable[[], Any]) -> Callable[[], Any]:
             return run()
 
     return quiet_run
-
-
-def distance_from(truth: Array) -> Callable[[Array], float]:
-    return lambda answer: np.abs(answer - truth).max() / np.abs(truth).max()
 
 
 def lasso_lams(X: Array, y: Array, decades: int = 4) -> Array:
@@ -114,7 +113,11 @@ def lasso_cv() -> Race:
         result = ll.lasso_cv(X, y, lams, folds=TEN_FOLDS)
         return result.best_lam, result.fit.coef
 
-    peer = Peer("`LassoCV`", unconverged(lambda: (model.fit(X, y).alpha_, model.coef_)), 6)
+    def theirs() -> tuple[float, Array]:
+        model.fit(X, y)
+        return model.alpha_, model.coef_
+
+    peer = Peer("`LassoCV`", unconverged(theirs), floor=6)
     return Race(ours, [peer], "gap of the refit", lambda fit: duality_gap(X, y, *fit), 1e-10)
 
 
@@ -130,7 +133,7 @@ def ridge_path(design: Design) -> Race:
     copies = np.tile(y[:, None], len(RIDGE_LAMS))
     return Race(
         lambda: ll.ridge_path(X, y, RIDGE_LAMS).coefs,
-        [Peer('`Ridge(solver="svd")`', lambda: model.fit(X, copies).coef_, 2)],
+        [Peer('`Ridge(solver="svd")`', lambda: model.fit(X, copies).coef_, floor=2)],
         "gradient",
         partial(ridge_gradient, X, y, RIDGE_LAMS),
         1e-10,
@@ -140,11 +143,13 @@ def ridge_path(design: Design) -> Race:
 def ridge_leave_one_out(design: Design, floor: float) -> Race:
     X, y = design()
     model = linear_model.RidgeCV(alphas=RIDGE_LAMS, store_cv_results=True)
-    refits = (linear_model.Ridge(lam, solver="svd").fit(X[1:], y[1:]) for lam in RIDGE_LAMS[::33])
+    checked = slice(None, None, 33)  # four of the penalties, with the first row left out
+    models = (linear_model.Ridge(lam, solver="svd") for lam in RIDGE_LAMS[checked])
+    refits = (ridge.fit(X[1:], y[1:]) for ridge in models)
     truth = np.array([(refit.predict(X[:1])[0] - y[0]) ** 2 for refit in refits])
     return Race(
-        lambda: ll.ridge_cv(X, y, RIDGE_LAMS, folds="loo").fold_mse[0, ::33],
-        [Peer("`RidgeCV`", lambda: model.fit(X, y).cv_results_[0, ::33], floor)],
+        lambda: ll.ridge_cv(X, y, RIDGE_LAMS, folds="loo").fold_mse[0, checked],
+        [Peer("`RidgeCV`", lambda: model.fit(X, y).cv_results_[0, checked], floor)],
         "against refitting",
         distance_from(truth),
         1e-9,
@@ -165,7 +170,7 @@ def ridge_cv() -> Race:
         best = search.fit(X, y).best_estimator_
         return np.array([best.alpha]), best.coef_
 
-    peers = [Peer("`GridSearchCV`", theirs, 50)]
+    peers = [Peer("`GridSearchCV`", theirs, floor=50)]
     return Race(ours, peers, "gradient of the refit", lambda fit: ridge_gradient(X, y, *fit), 1e-10)
 
 
@@ -183,7 +188,7 @@ def ols_ising(n: int, floor: float, full_svd_floor: float | None = None) -> Race
     if full_svd_floor:
         peers.append(Peer("full SVD, then `pinv` of Σ", full_svd, full_svd_floor))
     # With few states, the least-norm answer is the part of the couplings that the rows span.
-    truth = couplings if n > 780 else np.linalg.pinv(Xc, rtol=1e-10) @ yc
+    truth = couplings if n > ISING_PAIRS else np.linalg.pinv(Xc, rtol=1e-10) @ yc
     return Race(lambda: ll.fit_ols(X, y).coef, peers, "coefficients", distance_from(truth), 1e-12)
 
 
@@ -198,15 +203,17 @@ def slider_ols() -> Race:
     return Race(lambda: ll.fit_ols(X, y).coef, peers, "coefficients", error, 1e-10)
 
 
-def slider_ridge(lam: float = 1e-8) -> Race:
+def slider_ridge() -> Race:
     X, y = monomials()
+    lam = 1e-8
     peers = [Peer("`Ridge`", lambda: linear_model.Ridge(lam).fit(X, y).coef_)]
     error = distance_from(exact_ridge(X, y, lam)[0])
     return Race(lambda: ll.fit_ridge(X, y, lam).coef, peers, "coefficients", error, 1e-7)
 
 
-def slider_lasso(lam: float = 1e-4) -> Race:
+def slider_lasso() -> Race:
     X, y = monomials()
+    lam = 1e-4
     peers = [Peer("`Lasso`", unconverged(lambda: linear_model.Lasso(lam).fit(X, y).coef_))]
     error = partial(duality_gap, X, y, lam)
     return Race(lambda: ll.fit_lasso(X, y, lam).coef, peers, "duality gap", error, 1e-10)
@@ -216,9 +223,8 @@ def importing() -> Race:
     def start(module: str) -> Callable[[], Any]:
         return partial(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
 
-    return Race(
-        start("lecturelib"), [Peer("`sklearn.linear_model`", start("sklearn.linear_model"), 2)]
-    )
+    peer = Peer("`sklearn.linear_model`", start("sklearn.linear_model"), floor=2)
+    return Race(start("lecturelib"), [peer])
 
 
 RACES: dict[str, Callable[[], Race]] = {
@@ -226,19 +232,19 @@ RACES: dict[str, Callable[[], Race]] = {
     "Lasso path, surface 1,000 × 65": partial(lasso_path, surface, lasso_path=8, lars_path=1),
     "Lasso path, diabetes 442 × 10": partial(lasso_path, diabetes, lasso_path=None, lars_path=1),
     "Lasso path, Ising 400 × 1,600": partial(lasso_path, ising, lasso_path=5, celer=2),
-    "Lasso path, wide 500 × 5,000": partial(lasso_path, wide, 3, lasso_path=1, celer=None),
+    "Lasso path, wide 500 × 5,000": partial(lasso_path, wide, decades=3, lasso_path=1, celer=None),
     "Lasso path, noisy Ising 400 × 1,600": partial(
-        lasso_path, partial(ising, noise=1.0), 3, lasso_path=None, celer=None
+        lasso_path, partial(ising, noise=1.0), decades=3, lasso_path=None, celer=None
     ),
     "Lasso path, tall 20,000 × 200": partial(lasso_path, tall, lasso_path=1),
     "Lasso 10-fold CV, surface": lasso_cv,
     "Ridge path, Ising": partial(ridge_path, ising),
     "Ridge path, tall": partial(ridge_path, tall),
-    "Ridge leave-one-out, Ising": partial(ridge_leave_one_out, ising, 2),
-    "Ridge leave-one-out, tall": partial(ridge_leave_one_out, tall, 20),
+    "Ridge leave-one-out, Ising": partial(ridge_leave_one_out, ising, floor=2),
+    "Ridge leave-one-out, tall": partial(ridge_leave_one_out, tall, floor=20),
     "Ridge 10-fold CV, surface": ridge_cv,
-    "OLS, Ising 400 × 1,600": partial(ols_ising, 400, 3),
-    "OLS, Ising 8,000 × 1,600": partial(ols_ising, 8_000, 8, 80),
+    "OLS, Ising 400 × 1,600": partial(ols_ising, 400, floor=3),
+    "OLS, Ising 8,000 × 1,600": partial(ols_ising, 8_000, floor=8, full_svd_floor=80),
     "One small OLS fit, 100 × 14": slider_ols,
     "One small ridge fit, 100 × 20": slider_ridge,
     "One small lasso fit, 100 × 20": slider_lasso,

@@ -13,6 +13,8 @@ from scipy.optimize import curve_fit
 import lecturelib as ll
 from lecturelib.base.types import Array
 
+HEADER_LINES = 60  # of each of NIST's files, before the data
+
 # With these, curve_fit gets six digits of every parameter. They were chosen on NIST's cases.
 CAREFUL = {
     "method": "trf",
@@ -42,7 +44,8 @@ def three_decays(x, a, b, c, d, e, f):
 
 
 def rational(x, *b):
-    above, below = b[: len(b) // 2 + 1], (1, *b[len(b) // 2 + 1 :])
+    split = len(b) // 2 + 1
+    above, below = b[:split], (1, *b[split:])
     return np.polyval(above[::-1], x) / np.polyval(below[::-1], x)
 
 
@@ -92,14 +95,22 @@ class Case(NamedTuple):
     certified_errors: Array
 
 
+def read_file(file: Path) -> tuple[list[str], Array, Array]:
+    """Return the header's lines, X and y from one of NIST's files, linear or not."""
+    lines = file.read_text(encoding="utf-8").splitlines()
+    table = np.loadtxt(lines[HEADER_LINES:])
+    return lines[:HEADER_LINES], table[:, 1:], table[:, 0]
+
+
 def read_cases(folder: Path) -> Iterator[Case]:
     """Yield the 54 cases."""
     for name, model in MODELS.items():
-        lines = (folder / f"{name}.dat").read_text(encoding="utf-8").splitlines()
-        terms = [line.split()[2:] for line in lines[:60] if re.match(r"\s*b\d+ +=", line)]
+        header, x, y = read_file(folder / f"{name}.dat")
+        terms = [line.split()[2:] for line in header if re.match(r"\s*b\d+ +=", line)]
         *starts, certified, errors = np.array(terms, float).T
-        table = np.loadtxt(lines[60:])
-        x, y = table[:, 1:].squeeze(), np.log(table[:, 0]) if name == "Nelson" else table[:, 0]
+        x = x.squeeze()
+        if name == "Nelson":  # its model is for log y
+            y = np.log(y)
         for number, start in enumerate(starts, 1):
             yield Case(f"{name} from start {number}", model, x, y, start, certified, errors)
 

@@ -16,7 +16,7 @@ import lecturelib as ll
 from benchmarks.harness import Peer, Race
 from lecturelib.base.types import Array
 from lecturelib.datasets import two_bumps
-from lecturelib.ising.monte_carlo import BURN_IN, SWEEPS
+from lecturelib.ising.monte_carlo import BURN_IN, MIN_CHAINS, SWEEPS
 
 
 def logistic(
@@ -29,17 +29,22 @@ def logistic(
     X, y = load()
     one_hot = y[:, None] == np.unique(y)
 
+    def ours() -> tuple[Any, Array]:
+        fit = ll.fit_logistic(X, y, lam=1.0)
+        return fit, fit.coef
+
     def theirs(solver: str) -> tuple[Any, Array]:
         model = LogisticRegression(solver=solver, tol=tol, max_iter=10_000).fit(X, y)
         return model, model.coef_
 
     def largest_gradient(answer: Any) -> float:
         model, coef = answer
-        coef, errors = np.atleast_2d(coef), (model.predict_proba(X) - one_hot).T
+        coef = np.atleast_2d(coef)  # with two classes, one row: that of the second
+        errors = (model.predict_proba(X) - one_hot).T
         return float(np.abs(errors[-len(coef) :] @ X + coef).max())
 
     return Race(
-        lambda: (fit := ll.fit_logistic(X, y, 1.0), fit.coef),
+        ours,
         [Peer(f"`{solver}`", partial(theirs, solver), floor) for solver in solvers],
         "gradient",
         largest_gradient,
@@ -66,7 +71,8 @@ def refusal() -> Race:
             return
         raise AssertionError("Separable classes were fitted.")
 
-    return Race(refuse, [Peer("our fit at λ = 1", lambda: ll.fit_logistic(X, y, 1), 1 / 20)])
+    peer = Peer("our fit at λ = 1", lambda: ll.fit_logistic(X, y, lam=1), floor=1 / 20)
+    return Race(refuse, [peer])
 
 
 def gaussian_classes(n: int, p: int) -> tuple[Array, Array]:
@@ -76,8 +82,10 @@ def gaussian_classes(n: int, p: int) -> tuple[Array, Array]:
 
 
 def bootstrap(n: int) -> Race:
-    B, degrees, rng = 100, range(15), np.random.default_rng(0)
-    x, x_test = rng.uniform(-3, 3, (n, 1)), np.linspace(-3, 3, 50)[:, None]
+    B, degrees = 100, range(15)
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-3, 3, (n, 1))
+    x_test = np.linspace(-3, 3, 50)[:, None]
     y = two_bumps(x[:, 0]) + 0.1 * rng.normal(size=n)
     resamples = np.random.default_rng(0).integers(n, size=(B, n))
 
@@ -89,7 +97,7 @@ def bootstrap(n: int) -> Race:
     exact = np.array([ll.fit_ols(X[r], y[r]).predict(X_test) for r in resamples])
     return Race(
         lambda: ll.bias_variance(x, y, x_test, two_bumps, degree=degrees, B=B).predictions,
-        [Peer("pipeline loop", pipeline_loop, 50)],
+        [Peer("pipeline loop", pipeline_loop, floor=50)],
         "against `fit_ols` at degree 14",
         lambda predictions: np.max(np.abs(predictions[-1] - exact).T / np.abs(exact).max(axis=1)),
         1e-6,
@@ -98,7 +106,8 @@ def bootstrap(n: int) -> Race:
 
 def sampling() -> Race:
     """Both make the same sweeps of each chain. The loop takes minutes for all, so it runs one."""
-    K, T, chains, snapshots = ll.ising.square_bonds(40), 3.0, 64, 10
+    K, T = ll.ising.square_bonds(40), 3.0
+    snapshots = 10  # from each chain
 
     def one_chain() -> Array:
         rng, states = np.random.default_rng(0), [np.ones(len(K))]
@@ -106,9 +115,10 @@ def sampling() -> Race:
             states.append(ll.textbook.heat_bath_sweep(states[-1], K, T, rng))
         return np.array(states[-snapshots * SWEEPS :: SWEEPS])
 
+    name = f"Python loop, {MIN_CHAINS} × its time for one chain"
     return Race(
-        lambda: ll.ising.sample(K, T, chains * snapshots),
-        [Peer("Python loop, 64 × its time for one chain", one_chain, 300, share=1 / chains)],
+        lambda: ll.ising.sample(K, T, MIN_CHAINS * snapshots),
+        [Peer(name, one_chain, floor=300, share=1 / MIN_CHAINS)],
         "against Onsager's energy",
         lambda s: abs(ll.ising.energies(s, K).mean() / len(K) - ll.ising.onsager_energy(T)),
         0.01,
@@ -117,14 +127,14 @@ def sampling() -> Race:
 
 RACES: dict[str, Callable[[], Race]] = {
     "Logistic, breast cancer, λ = 1": partial(
-        logistic, partial(load_breast_cancer, return_X_y=True), 2
+        logistic, partial(load_breast_cancer, return_X_y=True), floor=2
     ),
     "Logistic, wine, 3 classes": partial(logistic, partial(load_wine, return_X_y=True)),
     "Logistic, digits, 10 classes": partial(logistic, partial(load_digits, return_X_y=True)),
     "Logistic, 50,000 × 100": partial(logistic, partial(gaussian_classes, 50_000, 100)),
     "Logistic, 100 × 1,000": partial(logistic, partial(gaussian_classes, 100, 1000)),
     "Logistic, images 1,797 × 784, 10 classes": partial(
-        logistic, images, 1, ("newton-cg", "lbfgs"), 1e-8, 300
+        logistic, images, floor=1, solvers=("newton-cg", "lbfgs"), tol=1e-8, megabytes=300
     ),
     "Logistic, refusing separable digits, 20 components": refusal,
     "Bootstrap, degrees 0–14, 40 points": partial(bootstrap, 40),

@@ -29,9 +29,8 @@ def main() -> int:
 
     libraries = "numpy", "scipy", "scikit-learn", "celer", "lmfit"
     packages = ", ".join(f"{name} {version(name)}" for name in libraries)
-    print(
-        f"Python {platform.python_version()}, {packages}; threads: {options.threads or 'default'}\n"
-    )
+    threads = options.threads or "default"
+    print(f"Python {platform.python_version()}, {packages}; threads: {threads}\n")
     print_header(HEADER)
     clock = cpu_time if options.cpu else time.perf_counter
     with threadpool_limits(options.threads or None):
