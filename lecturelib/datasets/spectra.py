@@ -1,8 +1,4 @@
-"""Infrared spectra of sugar solutions and of a fermenter.
-
-They were measured by Cabaneros Lopez et al., and are taken from the `chemotools` package under
-the MIT licence. The full credit and the licence are in `glucose_LICENSE.txt`, beside this file.
-"""
+"""Infrared spectra of sugar solutions and of a fermenter, taken from the `chemotools` package."""
 
 from pathlib import Path
 
@@ -13,6 +9,7 @@ def glucose_standards() -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the spectra of 21 mixtures made in the laboratory, and their `glucose` in g/L.
 
     The spectra's columns are 1,047 wavenumbers, from 428 to 1,833 cm⁻¹.
+    Source: Cabaneros Lopez et al. Licence: glucose_LICENSE.txt (MIT).
 
     >>> [table.shape for table in glucose_standards()]
     [(21, 1047), (21, 1)]
@@ -27,6 +24,7 @@ def glucose_fermenter() -> tuple[pd.DataFrame, pd.DataFrame]:
     g/L. The source has 1,629 spectra with no times, of which the last three are blank. We take the
     other 1,626 to be evenly spaced from the first assay to the last, and keep the nearest to each
     assay. So the pairing is approximate, which matters most while the glucose is falling fast.
+    Source: Cabaneros Lopez et al. Licence: glucose_LICENSE.txt (MIT).
 
     >>> [table.shape for table in glucose_fermenter()]
     [(34, 1047), (34, 4)]
