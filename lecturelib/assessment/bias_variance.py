@@ -15,7 +15,7 @@ from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Seed
 from lecturelib.features import count_monomials, polynomial_features
 from lecturelib.models.ridge import ridge_path
-from lecturelib.numerics.nested_fits import BATCH, far_offsets, nested_predictions
+from lecturelib.numerics.batched_fits import BATCH, far_offsets, nested_predictions
 
 
 @dataclass(frozen=True, repr=False, eq=False)

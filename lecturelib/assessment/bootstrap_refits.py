@@ -12,7 +12,7 @@ from lecturelib.base.noise import check_noise, check_sigma
 from lecturelib.base.numbers import as_vector
 from lecturelib.base.types import Array, Indices, Mask
 from lecturelib.models.curve import CurveFit
-from lecturelib.numerics.identifiability import Blindness, varying_columns
+from lecturelib.numerics.blind_resamples import Blindness, varying_columns
 from lecturelib.numerics.separation import Separable
 
 

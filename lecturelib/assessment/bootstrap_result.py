@@ -16,7 +16,7 @@ from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Mask
 from lecturelib.models.curve import CurveFit
 from lecturelib.numerics.arithmetic import standard_deviations
-from lecturelib.numerics.identifiability import moved_predictions
+from lecturelib.numerics.blind_resamples import moved_predictions
 
 TOO_MANY = 0.01  # if a larger share of the resamples cannot determine a number, it gets no interval
 PIECE = 1_000_000  # predictions that are held at once

@@ -6,7 +6,8 @@ import numpy as np
 
 from lecturelib.base.tables import PValue, Record, Table
 from lecturelib.models.ols import OLSFit
-from lecturelib.numerics.diagnostics import chi2_tail, f_test, is_within
+from lecturelib.numerics.p_values import chi2_tail, f_test
+from lecturelib.numerics.projections import is_within
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -14,8 +14,8 @@ from lecturelib.base.inputs import Features, check_data, row_labels
 from lecturelib.base.tables import Record, Table
 from lecturelib.base.types import Array, Seed
 from lecturelib.numerics.arithmetic import standard_deviations
-from lecturelib.numerics.grids import deepen
 from lecturelib.numerics.lasso_solver import LassoSolver
+from lecturelib.numerics.penalty_grids import deepen
 from lecturelib.numerics.ridge_solver import RidgeSolver
 
 

@@ -8,15 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lecturelib.base.types import Array, Indices
-from lecturelib.models.misfit import Misfit
-from lecturelib.numerics.diagnostics import Axis, Residuals, bent_axis, fanning_axis
+from lecturelib.models.goodness_of_fit import GoodnessOfFit
+from lecturelib.numerics.residual_patterns import bent_axis, fanning_axis
+from lecturelib.numerics.residuals import Axis, Residuals
 
 SEED = 1926  # of the pure noise: a typical draw, and unlikely to be that of simulated data
 MAX_POINTS = 2000  # more would only hide each other
 EXTREMES = 20  # rows of the largest residual, and of the largest leverage, that are always drawn
 
 
-def draw_residuals(fit: Misfit) -> Figure:
+def draw_residuals(fit: GoodnessOfFit) -> Figure:
     """Draw what `summary()` checks, for a `fit_ols` or a `fit_curve`, and return the figure.
 
     The upper row shows the residuals in units of the noise, and the lower row what the same fit
@@ -24,7 +25,7 @@ def draw_residuals(fit: Misfit) -> Figure:
     row far to the right that also misses. With a known `sigma`, the rows should be equally tall.
     Show it by `show_figure(draw_residuals(fit), "what it shows")`, or by `plt.show()`.
     """
-    if not isinstance(fit, Misfit):
+    if not isinstance(fit, GoodnessOfFit):
         raise TypeError("draw_residuals takes the result of fit_ols or fit_curve.")
     if fit.dof == 0:
         raise ValueError("The fit passes through every row, so it has no residuals to draw.")

@@ -1,5 +1,6 @@
 """Any curve: a nonlinear fit is linear regression, repeated."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +14,12 @@ from lecturelib.base.noise import Noise, check_noise, check_sigma
 from lecturelib.base.tables import Table
 from lecturelib.base.types import Array, Names
 from lecturelib.models.error_bars import ErrorBars
-from lecturelib.numerics.counting import pooled_chi2, quantile_residuals
-from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.curve_costs import fit_counts, fit_errors_in_x, fit_errors_in_y, slopes_at
-from lecturelib.numerics.diagnostics import Axis, Residuals, column_axes
+from lecturelib.numerics.poisson_residuals import pooled_chi2, quantile_residuals
+from lecturelib.numerics.projections import unfitted
+from lecturelib.numerics.residuals import Axis, Residuals, column_axes
+from lecturelib.numerics.summary_notes import size_notes
+from lecturelib.numerics.uncertainty import Uncertainty
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -85,11 +88,14 @@ class CurveFit(ErrorBars):
         chi2, bins = pooled_chi2(self._y, self.sigma**2)
         return chi2, bins - self._Q.shape[1]
 
+    def _size_notes(self) -> Iterator[str]:
+        return size_notes(*self._chi2_test(), counts=self.counts)
+
     def _white(self) -> Residuals:
         if not self.counts or self.sigma is None:
             return super()._white()
-        e, Q = quantile_residuals(self._y, self.sigma**2), self._Q
-        return Residuals(e - Q @ (e @ Q), Q, np.ones(len(e)), np.arange(len(e)))
+        e = unfitted(quantile_residuals(self._y, self.sigma**2), self._Q)
+        return Residuals(e, self._Q, np.ones(len(e)), np.arange(len(e)))
 
 
 def fit_curve(

@@ -11,11 +11,11 @@ from lecturelib.base.inputs import Features
 from lecturelib.base.noise import check_sigma
 from lecturelib.base.summary import Summary, critical_value
 from lecturelib.base.types import Array
-from lecturelib.models.misfit import Misfit
-from lecturelib.numerics.covariance import Uncertainty
+from lecturelib.models.goodness_of_fit import GoodnessOfFit
+from lecturelib.numerics.uncertainty import Uncertainty
 
 
-class ErrorBars(Misfit):
+class ErrorBars(GoodnessOfFit):
     """Error bars that assume the right model, and noise that is independent or as `sigma` says."""
 
     _uncertainty: Uncertainty  # for the known σ, or else for σ = 1

@@ -14,9 +14,9 @@ from lecturelib.base.new_rows import match_columns
 from lecturelib.base.summary import Summary
 from lecturelib.base.tables import Record, Table, format_cell
 from lecturelib.base.types import Array, Names
-from lecturelib.numerics.centring import centre
-from lecturelib.numerics.covariance import Uncertainty
+from lecturelib.numerics.centring import centre_columns
 from lecturelib.numerics.logistic_solver import solve_logistic
+from lecturelib.numerics.uncertainty import Uncertainty
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -96,7 +96,7 @@ def fit_logistic(
     features, lam = check_features(X), check_lam(lam)
     classes, labels = check_labels(y)
     check_same_rows(features, y)
-    problem = centre(features, np.zeros(len(labels)), fit_intercept, standardize)
+    problem = centre_columns(features, fit_intercept, standardize)
     solution = solve_logistic(problem, labels, len(classes), lam)
     binary = len(classes) == 2
     return LogisticFit(

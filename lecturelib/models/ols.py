@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from lecturelib.base.fits import LinearFit, term_labels
 from lecturelib.base.inputs import Features, check_data, check_features
 from lecturelib.base.new_rows import match_features
@@ -13,11 +11,12 @@ from lecturelib.base.tables import format_p
 from lecturelib.base.types import Array
 from lecturelib.models.error_bars import ErrorBars
 from lecturelib.numerics.arithmetic import is_perfect
-from lecturelib.numerics.centring import centre
-from lecturelib.numerics.covariance import Uncertainty
-from lecturelib.numerics.diagnostics import Axis, column_axes, f_test
+from lecturelib.numerics.centring import centre, centre_columns
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.least_squares import least_squares, pseudoinverse
+from lecturelib.numerics.p_values import f_test
+from lecturelib.numerics.residuals import Axis, column_axes
+from lecturelib.numerics.uncertainty import Uncertainty
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -117,5 +116,4 @@ def pinv(X: Any) -> Array:
     array([[0.04, 0.08],
            [0.08, 0.16]])
     """
-    features = check_features(X)
-    return pseudoinverse(centre(features, np.zeros(len(features.values)), fit_intercept=False))
+    return pseudoinverse(centre_columns(check_features(X), fit_intercept=False))

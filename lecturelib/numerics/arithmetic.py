@@ -10,6 +10,7 @@ SAFE_NORMS = 1e-140, 1e140  # between these, no square that matters overflows or
 FAR_MEAN = 4  # a mean this many spreads from zero is rounded too coarsely to centre in one pass
 MANY_ROUNDINGS = 100 * EPS  # the relative error of a fitted value whose terms partly cancel
 FEW_ROUNDINGS = 4 * EPS  # the relative error of a number after a few operations
+HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
 
 
 def column_norms(X: Array) -> Array:

@@ -133,6 +133,11 @@ def centre(
     )
 
 
+def centre_columns(features: Features, fit_intercept: bool, standardize: bool = False) -> Problem:
+    """Do the same where there is no numeric y."""
+    return centre(features, np.zeros(len(features.values)), fit_intercept, standardize)
+
+
 def weigh(problem: Problem, sigma: Array) -> Problem:
     """Centre on the weighted means, and divide each row by its σ ≥ 1.
 

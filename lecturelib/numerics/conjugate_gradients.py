@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecturelib.base.types import Array
-from lecturelib.numerics.likelihood import ROUNDING, Objective, Point
+from lecturelib.numerics.logistic_cost import ROUNDING, Objective, Point
 
 LEADING = 60  # directions of most spread, on which each class's own curvature is inverted exactly
 LOOSEST, TIGHTEST = 0.1, 1e-6  # the part of the squared residual that a solution may leave

@@ -10,12 +10,12 @@ from lecturelib.base.inputs import Features
 from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import length
-from lecturelib.numerics.centring import centre
-from lecturelib.numerics.counting import NEARLY_ZERO, deviance_residuals
+from lecturelib.numerics.centring import centre_columns
 from lecturelib.numerics.curve_solver import DEPENDENT, Search
 from lecturelib.numerics.derivatives import Derivatives, differentiate
-from lecturelib.numerics.diagnostics import leverages
 from lecturelib.numerics.least_squares import Solution, least_squares
+from lecturelib.numerics.poisson_residuals import NEARLY_ZERO, deviance_residuals
+from lecturelib.numerics.projections import leverages
 
 SLOPE_STEP = 0.01  # of σₓ: the curve must be nearly straight over σₓ itself
 NOTHING = 1e-3  # counts expected in all the bins together
@@ -114,7 +114,7 @@ def slopes_at(curve: Curve, theta: Array) -> Derivatives:
 
 def _solution(theta: Array, x: Array, noise: Noise, whitened: Derivatives) -> CurveSolution:
     features = Features(whitened.J, None, np.fmax(whitened.errors, DEPENDENT))
-    problem = centre(features, np.zeros(len(x)), fit_intercept=False)
+    problem = centre_columns(features, fit_intercept=False)
     tangent = least_squares(problem)
     Q = tangent.uncertainty.curves(problem.X) if tangent.Q is None else tangent.Q
     return CurveSolution(theta, x, noise, tangent, Q)

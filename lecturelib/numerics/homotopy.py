@@ -9,16 +9,18 @@ so θ and c move along straight lines as t falls. A line ends at a knot, where a
 reaches t (that column enters) or an active θⱼ reaches zero (it leaves). We start from θ = 0
 and go from knot to knot, so there is no iteration to stop too early.
 
-The linear algebra is in active_set.py, and screening.py starts the walk.
+The linear algebra is in active_set.py, and lasso_screening.py starts the walk.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from lecturelib.base.types import Array
 from lecturelib.numerics.active_set import ActiveSet
-from lecturelib.numerics.screening import Correlate, Knot
+
+Knot = tuple[float, Array]  # t and θ
+Correlate = Callable[[Array], Array]  # v ↦ Xᵀv
 
 TIE = 1 - 1e-13  # knots in a ratio this close to 1 count as the same
 

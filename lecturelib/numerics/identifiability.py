@@ -1,17 +1,13 @@
-"""What the data, or a resample of them, cannot determine."""
-
-from functools import partial
+"""What the data cannot determine, and what rounding has cost them."""
 
 import numpy as np
 
 from lecturelib.base.fits import term_labels
-from lecturelib.base.inputs import Features
-from lecturelib.base.types import Array, Indices, Mask
-from lecturelib.numerics.arithmetic import column_norms, power_of_two
-from lecturelib.numerics.centring import BLOCK, Problem, centre
-from lecturelib.numerics.factorise import QR_ROUNDING, Factors, orthogonal_factors
+from lecturelib.base.types import Array, Mask
+from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.centring import Problem
+from lecturelib.numerics.factorise import QR_ROUNDING, Factors
 
-HALF_THE_DIGITS = 1e-8  # a part this small of a sum is taken for rounding
 SAME_VALUE = 1e-6  # a new row may miss a relation between columns by this, as in single precision
 ROUNDINGS = 10  # and by so many times the rounding error of the fitted columns
 PROBES = 4  # random changes of θ: one might leave a free coefficient nearly still by chance
@@ -85,57 +81,3 @@ def keeps_relations(problem: Problem, span: Array | None, rows: Array) -> Mask:
         outside = column_norms(scaled - basis @ (basis.T @ scaled))
         keeps &= outside <= SAME_VALUE * column_norms(scaled) + rounding
     return keeps
-
-
-class Blindness:
-    """Finds, for a resample, a change of (θ₀, θ) that all rows would notice and it does not.
-
-    The change is a generic one, so it moves whatever the resample fails to determine.
-    """
-
-    def __init__(self, features: Features, fit_intercept: bool) -> None:
-        self._fit_intercept = fit_intercept
-        self._unit = power_of_two(np.ptp(features.values, axis=0))
-        self._features = features._replace(values=features.values / self._unit)
-        basis = self._visible(self._features.values)
-        generic = np.random.default_rng(0).uniform(1, 2, len(self._unit))
-        self.rank, self._probe = len(basis), basis @ generic @ basis
-        # Where all the rows leave a prediction open, so does every resample.
-        whole = centre(features, np.zeros(len(features.values)), fit_intercept)
-        span = row_span(whole, orthogonal_factors(whole)) if self.rank < len(generic) else None
-        self.in_reach = partial(keeps_relations, whole.first_row_only(), span)
-        self.undetermined = undetermined_terms(whole, span)
-
-    def direction(self, rows: Indices) -> Array:
-        """Return that change, or zeros if the resample sees all that the data do."""
-        values = self._features.values[rows]
-        if len(basis := self._visible(values)) >= self.rank:
-            return np.zeros(len(self._unit) + 1)
-        slopes = self._probe - basis @ self._probe @ basis
-        slopes[np.abs(slopes) < HALF_THE_DIGITS * np.abs(slopes).max()] = 0
-        level = _sum_or_zero(-values[0], slopes) if self._fit_intercept else 0
-        return np.append(level, slopes / self._unit)
-
-    def _visible(self, values: Array) -> Array:
-        """Return orthonormal rows that span the changes of θ which alter the fit."""
-        features = self._features._replace(values=values)
-        problem = centre(features, np.zeros(len(values)), self._fit_intercept)
-        return problem.spread(orthogonal_factors(problem).P.T)
-
-
-def varying_columns(X: Array, rows: Indices, fit_intercept: bool) -> Mask:
-    """Say which columns vary on these rows or, without an intercept, are not all zero."""
-    level = fit_intercept * X[rows[0]]
-    varies = (X[rows[:BLOCK]] != level).any(axis=0)  # the first rows settle most columns
-    varies[~varies] = (X[np.ix_(rows, ~varies)] != level[~varies]).any(axis=0)
-    return np.asarray(varies)
-
-
-def moved_predictions(directions: Array, rows: Array) -> Mask:
-    """Say, for each change of (θ₀, θ) and each row, whether its prediction changes."""
-    return np.asarray(_sum_or_zero(directions, np.vstack([np.ones(len(rows)), rows.T])) != 0)
-
-
-def _sum_or_zero(a: Array, b: Array) -> Array:
-    """Return a @ b, with zeros where the terms cancel."""
-    return np.where(np.abs(a @ b) > HALF_THE_DIGITS * (np.abs(a) @ np.abs(b)), a @ b, 0)

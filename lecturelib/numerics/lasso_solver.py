@@ -11,11 +11,11 @@ from lecturelib.numerics.active_set import DOT_ROUNDING
 from lecturelib.numerics.arithmetic import column_norms
 from lecturelib.numerics.centring import Problem, centre
 from lecturelib.numerics.factorise import compress, is_tall
-from lecturelib.numerics.grids import penalty_grid
-from lecturelib.numerics.homotopy import TIE, homotopy, interpolate
+from lecturelib.numerics.homotopy import TIE, interpolate
 from lecturelib.numerics.identifiability import lost_to_rounding
+from lecturelib.numerics.lasso_screening import screened
 from lecturelib.numerics.least_squares import Solution, least_squares
-from lecturelib.numerics.screening import screened
+from lecturelib.numerics.penalty_grids import penalty_grid
 
 MIN_DECADES = 4  # that the default penalties span
 NEAR = 3e-3  # of the residual's length: a fit this near least squares has 0.001% more error
@@ -51,7 +51,7 @@ class LassoSolver:
         """Follow the path to the smallest λ, and read each θ off it."""
         problem, n, smallest = self.problem, len(self.problem.y), float(lams.min())
         check_size("lams", len(lams), len(problem.source))
-        walk = screened(homotopy, *compress(problem), n * smallest)
+        walk = screened(*compress(problem), n * smallest)
         ts, corners = zip(*progress(walk, "Knots"), strict=True)
         knots = np.array(ts) / n
         thetas = interpolate(lams, knots, corners)

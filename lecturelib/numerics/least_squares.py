@@ -9,11 +9,11 @@ from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import column_norms
 from lecturelib.numerics.centring import Problem, weigh
-from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.factorise import Factors, gram_inverse_root, is_tall, orthogonal_factors
 from lecturelib.numerics.identifiability import row_span
 from lecturelib.numerics.refinement import Basis, refine
 from lecturelib.numerics.threads import without_contention
+from lecturelib.numerics.uncertainty import Uncertainty
 
 UNKNOWN = Noise()
 PINNED = 1e-18  # the rounding of two rows with σ this much smaller swamps all the other rows

@@ -9,11 +9,11 @@ from lecturelib.base.arguments import check_size
 from lecturelib.base.fits import term_labels
 from lecturelib.base.types import Array, Indices
 from lecturelib.numerics.centring import Problem
-from lecturelib.numerics.covariance import Uncertainty
 from lecturelib.numerics.factorise import is_tall, spectrum, substitute
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.newton import maximise_likelihood
 from lecturelib.numerics.threads import without_contention
+from lecturelib.numerics.uncertainty import Uncertainty
 
 TAMED = 1e5  # columns shorter than this times √λ are kept from singularity by the penalty alone
 IGNORED = 1e-4  # times √λ: the penalty ignores a smaller spread anyway

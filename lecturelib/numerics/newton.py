@@ -7,7 +7,7 @@ import numpy as np
 from lecturelib.base.progress import progress
 from lecturelib.base.types import Array, Indices
 from lecturelib.numerics.conjugate_gradients import ConjugateGradients, product_cost
-from lecturelib.numerics.likelihood import ROUNDING, Objective, Point
+from lecturelib.numerics.logistic_cost import ROUNDING, Objective, Point
 from lecturelib.numerics.separation import Separable, is_separable
 
 USUAL_STEPS = 10

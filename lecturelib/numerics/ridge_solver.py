@@ -8,10 +8,10 @@ from lecturelib.base.inputs import Features
 from lecturelib.base.types import Array
 from lecturelib.numerics.centring import centre
 from lecturelib.numerics.factorise import spectrum
-from lecturelib.numerics.grids import penalty_grid
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.least_squares import least_squares
 from lecturelib.numerics.leave_one_out import left_out_residuals
+from lecturelib.numerics.penalty_grids import penalty_grid
 
 MARGIN = 3  # decades by which the default penalties pass σ² at both ends
 NUDGE = 1e-6  # keeps a σ² that is a power of ten from being rounded to either side

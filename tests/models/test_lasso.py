@@ -7,7 +7,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import Lasso
 
 import lecturelib as ll
-from lecturelib.numerics import screening
+from lecturelib.numerics import lasso_screening
 from tests.oracles import (
     assert_near,
     dependent_design,
@@ -136,8 +136,8 @@ def test_watching_few_columns_finds_the_same_path(seed, monkeypatch):
     X, y = random_design(seed, 40, 300)
     X = np.sign(X) if seed % 2 else X
     plain = ll.lasso_path(X, y)
-    monkeypatch.setattr(screening, "LARGE", 0)
-    monkeypatch.setattr(screening, "SPARE", 3)  # so few that most strides must be taken again
+    monkeypatch.setattr(lasso_screening, "LARGE", 0)
+    monkeypatch.setattr(lasso_screening, "SPARE", 3)  # so few that most strides must be taken again
     watched = ll.lasso_path(X, y)
     assert duality_gap(X, y, watched.lams, watched.coefs) < 1e-10
     assert_near(watched.predict(X), plain.predict(X), 1e-9)

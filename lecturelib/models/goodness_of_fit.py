@@ -8,12 +8,14 @@ import numpy as np
 from lecturelib.base.noise import Noise
 from lecturelib.base.tables import Record, format_p, read_only
 from lecturelib.base.types import Array
-from lecturelib.numerics import diagnostics
 from lecturelib.numerics.arithmetic import is_perfect, length
-from lecturelib.numerics.diagnostics import Axis, Residuals, chi2_tail, leverages
+from lecturelib.numerics.p_values import chi2_tail
+from lecturelib.numerics.projections import leverages
+from lecturelib.numerics.residuals import Axis, Residuals
+from lecturelib.numerics.summary_notes import is_sorted_by, pattern_notes, size_notes
 
 
-class Misfit(Record):
+class GoodnessOfFit(Record):
     """Measures of the residuals. Each is worked out when it is asked for, not by the fit."""
 
     residuals: Array  # y − ŷ
@@ -45,7 +47,7 @@ class Misfit(Record):
         """R², weighted if `sigma` is known, and taken about zero if a line has no intercept."""
         spread = self._spread()
         if is_perfect(spread, self._y_length()):  # a constant y leaves nothing to explain
-            return float(is_perfect(self._misfit(), self._y_length()))
+            return float(self._is_perfect())
         return 1 - (self._misfit() / spread) ** 2
 
     @property
@@ -69,6 +71,9 @@ class Misfit(Record):
 
     def _y_length(self) -> float:
         return length(self._noise.whiten(self._y))
+
+    def _is_perfect(self) -> bool:
+        return is_perfect(self._misfit(), self._y_length())
 
     def _spread(self) -> float:
         """Return the misfit of the best constant."""
@@ -102,10 +107,13 @@ class Misfit(Record):
 
     def _checks(self, robust: bool) -> Iterator[str]:
         if self.sigma is not None:
-            yield from diagnostics.size_notes(*self._chi2_test(), getattr(self, "counts", False))
-        if self.dof > 1 and not is_perfect(self._misfit(), self._y_length()):
-            in_order = not diagnostics.is_sorted_by(self._y, self._columns)
-            yield from diagnostics.pattern_notes(self._white(), self._axes(), in_order, robust)
+            yield from self._size_notes()
+        if self.dof > 1 and not self._is_perfect():
+            in_order = not is_sorted_by(self._y, self._columns)
+            yield from pattern_notes(self._white(), self._axes(), in_order, robust)
+
+    def _size_notes(self) -> Iterator[str]:
+        return size_notes(*self._chi2_test(), counts=False)
 
     def _white(self) -> Residuals:
         """Return the residuals in the form that should be white noise of size 1."""

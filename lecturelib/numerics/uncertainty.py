@@ -7,10 +7,10 @@ import numpy as np
 
 from lecturelib.base.arguments import check_size
 from lecturelib.base.types import Array
-from lecturelib.numerics.arithmetic import column_norms
+from lecturelib.numerics.arithmetic import HALF_THE_DIGITS, column_norms
 from lecturelib.numerics.centring import Problem
-from lecturelib.numerics.diagnostics import leverages
-from lecturelib.numerics.identifiability import HALF_THE_DIGITS, keeps_relations, undetermined_terms
+from lecturelib.numerics.identifiability import keeps_relations, undetermined_terms
+from lecturelib.numerics.projections import leverages
 
 
 @dataclass(frozen=True)

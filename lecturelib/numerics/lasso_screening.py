@@ -1,6 +1,6 @@
 """A short cut for the lasso on very wide data: watch the columns near entering, check the rest."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
@@ -8,17 +8,14 @@ import numpy as np
 
 from lecturelib.base.types import Array, Indices
 from lecturelib.numerics.active_set import ActiveSet
-
-Knot = tuple[float, Array]  # t and θ
-Correlate = Callable[[Array], Array]  # v ↦ Xᵀv
-Homotopy = Callable[[ActiveSet, float, Array, Array, Correlate, float], Iterator[Knot]]
+from lecturelib.numerics.homotopy import Knot, homotopy
 
 LARGE = 1_000_000  # entries of X; a smaller one stays in the cache and gains nothing
 STRIDE = 32  # knots between two checks
 SPARE = 256  # inactive columns to watch
 
 
-def screened(homotopy: Homotopy, X: Array, y: Array, last: float) -> Iterator[Knot]:
+def screened(X: Array, y: Array, last: float) -> Iterator[Knot]:
     """Yield every knot, from the one where θ = 0 to the first with t ≤ last."""
     active, theta, c = ActiveSet(X, y), np.zeros(X.shape[1]), y @ X
     t, priority = float(np.abs(c).max(initial=0)), np.abs(c)
