@@ -42,22 +42,23 @@ def bootstrap(
     check_size(f"B={B}", *shape)
     thetas = np.empty(shape)
     blind = np.empty(shape)
-    constant = np.zeros(shape, bool)
+    left_open = np.zeros(shape, bool)
     for b in progress(range(B), "Refits"):
         rows = data.draw(rng, block)
         refit = data.refit(rows)
         thetas[b, 0] = getattr(refit, "intercept", 0)
         thetas[b, 1:] = refit.coef
         blind[b] = data.blind_direction(rows, refit)
-        constant[b, 1:] = data.constant_columns(rows)
+        left_open[b, 1:] = data.open_coefficients(b, rows, refit)
     return Bootstrap(
         fit=data.whole,
         coefs=thetas[:, 1:],
         intercepts=thetas[:, 0],
-        undetermined=constant | (blind != 0) | data.never_determined(),
+        undetermined=left_open | (blind != 0) | data.never_determined(),
         redrawn=data.redrawn,
         _blind=blind,
         _in_reach=data.blindness.in_reach if data.blindness else None,
+        _open_curves=data.open_curves,
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -30,8 +31,10 @@ class Resampler:
         self.error_bars = self._error_bars(y)
         self.redrawn = 0
         self.fit_intercept = getattr(whole, "fit_intercept", True)
-        # A function of the user's may build other columns, about which X says nothing.
-        self.same_columns = len(whole.coef) == self.features.values.shape[1]
+        self.open_curves: dict[int, CurveFit] = {}  # by resample: those that left a parameter open
+        # X says nothing of a curve's parameters, or of other columns that a user's function builds.
+        is_linear = not isinstance(whole, CurveFit)
+        self.same_columns = is_linear and len(whole.coef) == self.features.values.shape[1]
         unpenalised = self.same_columns and getattr(whole, "lam", None) == 0
         self.blindness = Blindness(self.features, self.fit_intercept) if unpenalised else None
 
@@ -68,13 +71,19 @@ class Resampler:
     def never_determined(self) -> Mask:
         """Say which of (θ₀, θ) even all the rows leave open."""
         if isinstance(self.whole, CurveFit):
-            return np.append(False, np.isnan(self.whole._uncertainty.standard_errors()))
+            return np.append(False, _open_parameters(self.whole))
         if self.blindness:
             return self.blindness.undetermined
         return np.zeros(1 + len(self.whole.coef), bool)
 
-    def constant_columns(self, rows: Indices) -> Mask:
-        """Say which columns do not vary on these rows (without an intercept: are all zero)."""
+    def open_coefficients(self, b: int, rows: Indices, refit: Any) -> Mask:
+        """Say which of θ resample b leaves open, as it does that of a column gone constant."""
+        if isinstance(refit, CurveFit):
+            is_open = _open_parameters(refit)
+            if is_open.any():  # keep what its predictions need, and not its rows
+                kept = replace(self.whole, coef=refit.coef, _uncertainty=refit._uncertainty)
+                self.open_curves[b] = kept
+            return is_open
         if not self.same_columns:
             return np.zeros(len(self.whole.coef), bool)
         return ~varying_columns(self.features.values, rows, self.fit_intercept)
@@ -101,6 +110,10 @@ class Resampler:
         if options.get("sigma_x") is not None:
             error_bars["sigma_x"] = check_sigma(options["sigma_x"], self.features, name="sigma_x")
         return error_bars
+
+
+def _open_parameters(curve: CurveFit) -> Mask:
+    return np.isnan(curve._uncertainty.standard_errors())
 
 
 def _fit_whole(X: Any, y: Any, fit: Callable[..., Any], options: dict[str, Any]) -> Any:

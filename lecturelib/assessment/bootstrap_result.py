@@ -37,6 +37,7 @@ class Bootstrap(Record):
     redrawn: int  # resamples that held only one class
     _blind: Array  # (B, 1 + p): a change of (θ₀, θ) that each resample cannot see
     _in_reach: Callable[[Array], Mask] | None  # without a penalty: rows that the data can predict
+    _open_curves: dict[int, CurveFit]  # by resample: the curves with a parameter left open
 
     def predict(self, X: Any) -> Array:
         """Return predictions of shape (B, n), one row for each refit."""
@@ -84,7 +85,12 @@ class Bootstrap(Record):
             return
         if isinstance(self.fit, CurveFit):
             curves = self.predict(X)
-            yield curves, ~np.isfinite(curves)
+            undetermined = ~np.isfinite(curves)
+            points = self.fit._match(X)
+            for b, refit in self._open_curves.items():
+                _, slopes = refit._tangent(points)
+                undetermined[b] |= np.isnan(refit._uncertainty.at(slopes))
+            yield curves, undetermined
             return
         rows = match_columns(X, self.fit.names, len(self.fit.coef))
         size = max(PIECE // len(self.coefs), 1)

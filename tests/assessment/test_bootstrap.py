@@ -135,6 +135,37 @@ def test_only_predictions_that_need_the_lost_coefficient_are_lost():
         assert np.isnan(low).tolist() == lost
 
 
+@pytest.mark.parametrize("rare_value", [0, 1])
+def test_a_curve_loses_what_the_same_linear_fit_loses(rare_value):
+    _, dummy, y = rare_dummy()
+    column = dummy if rare_value else 1 - dummy
+    line = partial(ll.fit_curve, lambda x, a, b: a + b * x, start=[1, 1])
+    curves, lines = (ll.bootstrap(column, y, fit, B=20) for fit in (line, ll.fit_ols))
+    assert curves.to_frame().values == pytest.approx(lines.to_frame().values, nan_ok=True)
+    errors = curves.standard_errors([0, 1])
+    assert errors == pytest.approx(lines.standard_errors([0, 1]), nan_ok=True)
+    assert np.flatnonzero(np.isnan(errors)).tolist() == [rare_value]
+
+
+def test_the_columns_of_x_are_not_taken_for_a_curves_parameters():
+    x, dummy, y = rare_dummy()
+    plane = partial(ll.fit_curve, lambda X, slope, jump: jump * X[:, 0] + slope * X[:, 1])
+    assert undetermined(ll.bootstrap(np.c_[dummy, x], y, plane, start=[1, 1], B=20)) == ["jump"]
+    at_one_x = partial(ll.fit_curve, lambda x, slope: slope * x, start=[1])
+    slopes = y[resamples(60, 20)].mean(axis=1) / 2
+    errors = ll.bootstrap(np.full(60, 2), y, at_one_x, B=20).standard_errors()
+    assert errors == pytest.approx([slopes.std(ddof=1)])
+
+
+def test_a_curve_with_a_parameter_too_many_keeps_its_band():
+    x, _, y = rare_dummy()
+    product = partial(ll.fit_curve, lambda x, a, b: a * np.exp(b) * x, start=[1, 0.5])
+    curves = ll.bootstrap(x, y, product, B=10)
+    lines = ll.bootstrap(x, y, B=10, fit_intercept=False)
+    assert undetermined(curves) == ["a", "b"]
+    assert curves.standard_errors([1, 2]) == pytest.approx(lines.standard_errors([1, 2]))
+
+
 def test_a_few_blind_resamples_are_left_out_of_the_error_bar():
     x, dummy, y = rare_dummy(rows=5)
     result = ll.bootstrap(np.c_[x, dummy], y, B=120, seed=1)
