@@ -76,11 +76,10 @@ class CurveFit(ErrorBars):
 
     def _axes(self) -> list[Axis]:
         x = self._columns
-        labels = self._x_names or (
-            ["x"] if len(x.T) == 1 else [f"x[:, {j}]" for j in range(len(x.T))]
-        )
+        numbered = [f"x[:, {j}]" for j in range(x.shape[1])]
+        unnamed = numbered if len(numbered) > 1 else ["x"]
         fitted = Axis("the fitted values", self._curve.at(x)(self.coef))
-        return [*column_axes(x, labels, x[0]), fitted]
+        return [*column_axes(x, self._x_names or unnamed, x[0]), fitted]
 
     def _chi2_test(self) -> tuple[float, int]:
         if not self.counts or self.sigma is None:
@@ -121,17 +120,17 @@ def fit_curve(
     """
     features, targets = check_data(x, y)
     curve, theta = check_curve(model, features.values, start)
-    noise, title = check_noise(sigma, features, y), "Curve fit"
+    noise = check_noise(sigma, features, y)
     if counts:
         check_counts(targets, curve(theta), has_error_bars=not (sigma is None and sigma_x is None))
-        found, title = fit_counts(curve, targets, theta), "Poisson fit"
+        found = fit_counts(curve, targets, theta)
     elif sigma_x is not None:
         errors_x = check_sigma(sigma_x, features, y, "sigma_x")
         found = fit_errors_in_x(curve, targets, theta, noise, errors_x)
     else:
         found = fit_errors_in_y(curve, targets, theta, noise)
     return CurveFit(
-        title=title,
+        title="Poisson fit" if counts else "Curve fit",
         coef=found.theta,
         names=curve.names,
         counts=bool(counts),

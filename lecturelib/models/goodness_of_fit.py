@@ -78,7 +78,8 @@ class GoodnessOfFit(Record):
     def _spread(self) -> float:
         """Return the misfit of the best constant."""
         ones = self._noise.whiten(np.ones(len(self._y)))
-        ones, y = ones / length(ones), self._noise.whiten(self._y - self._y.mean())
+        ones = ones / length(ones)
+        y = self._noise.whiten(self._y - self._y.mean())
         return length(y - ones * (ones @ y))
 
     def _unit(self) -> float:

@@ -10,7 +10,6 @@ from lecturelib.base.noise import Noise, check_noise
 from lecturelib.base.tables import format_p
 from lecturelib.base.types import Array
 from lecturelib.models.error_bars import ErrorBars
-from lecturelib.numerics.arithmetic import is_perfect
 from lecturelib.numerics.centring import centre, centre_columns
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.least_squares import least_squares, pseudoinverse
@@ -36,11 +35,11 @@ class OLSFit(LinearFit, ErrorBars):
         weighted = "" if self.sigma is None else "Weighted "
         about = "" if self.fit_intercept else " about zero"
         heading = f"Least squares, {self._quality(robust)}\n{weighted}R²{about} = {self.r2:.4g}"
-        misfit = self._misfit()
-        if self.sigma is not None or robust or is_perfect(misfit, self._y_length()):
+        if self.sigma is not None or robust or not self.rank or self._is_perfect():
             return heading
-        F, p = f_test(self._spread() ** 2 - misfit**2, self.rank, misfit**2, self.dof)
-        return f"{heading}, F = {F:.4g}{format_p(p)}" if self.rank else heading
+        left = self._misfit() ** 2
+        F, p = f_test(self._spread() ** 2 - left, self.rank, left, self.dof)
+        return f"{heading}, F = {F:.4g}{format_p(p)}"
 
     def _spread(self) -> float:
         return super()._spread() if self.fit_intercept else self._y_length()
@@ -57,7 +56,8 @@ class OLSFit(LinearFit, ErrorBars):
         return self._noise.whiten(self._uncertainty.curves(self._columns))
 
     def _axes(self) -> list[Axis]:
-        problem, labels = self._uncertainty.problem, term_labels(self.names, len(self.coef))
+        problem = self._uncertainty.problem
+        labels = term_labels(self.names, len(self.coef))
         # The solver merged the copies of a column into one longer column.
         columns = self._columns / problem.factor if (problem.factor != 1).any() else self._columns
         first_row = problem.features.values[0, problem.kept]
@@ -87,6 +87,8 @@ def fit_ols(X: Any, y: Any, sigma: Any = None, *, fit_intercept: bool = True) ->
     noise = check_noise(sigma, features, y)
     problem = centre(features, targets, fit_intercept)
     coef, intercept, residuals, rank, uncertainty, Q = least_squares(problem, noise)
+    # The user may change X later. Centring has usually made a copy already.
+    columns = problem.X.copy("K") if problem.X is features.values else problem.X
     return OLSFit(
         title=f"Least squares, rank {rank} of {len(coef)}",
         coef=coef,
@@ -99,7 +101,7 @@ def fit_ols(X: Any, y: Any, sigma: Any = None, *, fit_intercept: bool = True) ->
         rank=rank,
         dof=len(targets) - rank - fit_intercept,
         _y=targets.copy(),
-        _columns=problem.X.copy("K") if problem.X is features.values else problem.X,
+        _columns=columns,
         _noise=noise,
         _uncertainty=uncertainty,
         _Q=Q,

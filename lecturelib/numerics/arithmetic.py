@@ -34,7 +34,9 @@ def is_perfect(misfit: float, y_length: float) -> bool:
 
 def standard_deviations(samples: Array) -> Array:
     """Return the sample standard deviation of each column, or NaN if there is only one row."""
-    return subtract_mean(samples)[2] / math.sqrt(len(samples) - 1 or math.nan)
+    _, _, norms = subtract_mean(samples)
+    dof = len(samples) - 1
+    return norms / math.sqrt(dof) if dof else np.full(len(norms), np.nan)
 
 
 def within_rounding(differences: Array, values: Array) -> bool:

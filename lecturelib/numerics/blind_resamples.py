@@ -24,7 +24,8 @@ class Blindness:
         self._features = features._replace(values=features.values / self._unit)
         basis = self._visible(self._features.values)
         generic = np.random.default_rng(0).uniform(1, 2, len(self._unit))
-        self.rank, self._probe = len(basis), basis @ generic @ basis
+        self.rank = len(basis)
+        self._probe = basis @ generic @ basis
         # Where all the rows leave a prediction open, so does every resample.
         whole = centre_columns(features, fit_intercept)
         span = row_span(whole, orthogonal_factors(whole)) if self.rank < len(generic) else None
@@ -34,7 +35,8 @@ class Blindness:
     def direction(self, rows: Indices) -> Array:
         """Return that change, or zeros if the resample sees all that the data do."""
         values = self._features.values[rows]
-        if len(basis := self._visible(values)) >= self.rank:
+        basis = self._visible(values)
+        if len(basis) >= self.rank:
             return np.zeros(len(self._unit) + 1)
         slopes = self._probe - basis @ self._probe @ basis
         slopes[np.abs(slopes) < HALF_THE_DIGITS * np.abs(slopes).max()] = 0
@@ -58,9 +60,11 @@ def varying_columns(X: Array, rows: Indices, fit_intercept: bool) -> Mask:
 
 def moved_predictions(directions: Array, rows: Array) -> Mask:
     """Say, for each change of (θ₀, θ) and each row, whether its prediction changes."""
-    return np.asarray(_sum_or_zero(directions, np.vstack([np.ones(len(rows)), rows.T])) != 0)
+    with_ones = np.vstack([np.ones(len(rows)), rows.T])
+    return np.asarray(_sum_or_zero(directions, with_ones) != 0)
 
 
 def _sum_or_zero(a: Array, b: Array) -> Array:
     """Return a @ b, with zeros where the terms cancel."""
-    return np.where(np.abs(a @ b) > HALF_THE_DIGITS * (np.abs(a) @ np.abs(b)), a @ b, 0)
+    total = a @ b
+    return np.where(np.abs(total) > HALF_THE_DIGITS * (np.abs(a) @ np.abs(b)), total, 0)

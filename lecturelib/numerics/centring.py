@@ -10,6 +10,8 @@ from lecturelib.base.types import EPS, Array, Indices, Mask
 from lecturelib.numerics.arithmetic import column_norms, subtract_mean
 
 BLOCK = 64  # rows that stay in the cache together
+DECADES = 200  # a column's size may be this many powers of ten from 1
+SQUARABLE_DECADES = 100  # and this many, if its square must not overflow or underflow
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ class Problem:
     def first_row_only(self) -> "Problem":
         """Return a problem that still maps coefficients back, but holds only the first row."""
         features = self.features._replace(values=self.features.values[:1].copy(), index=None)
-        empty, X = np.empty(0), self.X[:0].copy()
-        return replace(self, features=features, targets=empty, X=X, y=empty, divisors=None)
+        no_rows, empty = self.X[:0].copy(), np.empty(0)
+        return replace(self, features=features, X=no_rows, targets=empty, y=empty, divisors=None)
 
     def spread(self, coefs: Array) -> Array:
         """Map coefficients of X (along the last axis) to the user's columns and units."""
@@ -74,7 +76,7 @@ def centre(
     fit_intercept: bool,
     standardize: bool = False,
     share_copies: bool = True,
-    decades: int = 200,
+    decades: int = DECADES,
 ) -> Problem:
     """Remove the intercept, constant columns and copies of a column from a regression.
 
@@ -88,17 +90,18 @@ def centre(
     X = features.values.take(kept, axis=1) if len(kept) < p else features.values
     precision = features.precision[kept] + EPS
 
-    y, y_mean, mean, factor = targets, 0.0, np.zeros(len(kept)), np.ones(len(kept))
     if fit_intercept:
         X, mean, norms = subtract_mean(X)
-        column, (y_mean,), _ = subtract_mean(y[:, None])
-        y = column[:, 0]
+        y_column, (y_mean,), _ = subtract_mean(targets[:, None])
+        y = y_column[:, 0]
     else:
-        norms = column_norms(X)
+        mean, norms = np.zeros(len(kept)), column_norms(X)
+        y, y_mean = targets, 0.0
     uncentred = np.hypot(norms, np.sqrt(n) * mean)
     check_range(uncentred / np.sqrt(n), "A column of X", decades)
     noise = precision * uncentred
     varies = norms > noise
+    factor = np.ones(len(kept))
     if standardize:
         deviations = norms if fit_intercept else subtract_mean(X)[2]
         np.divide(np.sqrt(n), deviations, out=factor, where=deviations > noise)
@@ -145,10 +148,12 @@ def weigh(problem: Problem, sigma: Array) -> Problem:
     what the small and precise ones say.
     """
     given = np.column_stack([problem.features.values[:, problem.kept], problem.targets])
-    centred, means, weights = given, np.zeros(given.shape[1]), sigma**-2.0
-    for _ in range(2 * problem.fit_intercept):  # the second pass removes the first's rounding
-        rest = (weights / weights.sum()) @ centred
-        centred, means = centred - rest, means + rest
+    centred, means = given, np.zeros(given.shape[1])
+    if problem.fit_intercept:
+        weights = sigma**-2.0
+        for _ in range(2):  # the second pass removes the first's rounding
+            rest = (weights / weights.sum()) @ centred
+            centred, means = centred - rest, means + rest
     X = centred[:, :-1] * problem.factor / sigma[:, None]
     precision = problem.features.precision[problem.kept] + EPS
     return replace(

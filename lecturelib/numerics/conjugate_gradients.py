@@ -30,23 +30,16 @@ class ConjugateGradients:
     """Solves H step = gradient, for an objective that stays in its first basis."""
 
     def __init__(self, objective: Objective, penalty: Array) -> None:
-        # In units that make the penalty alike in all directions, the data matter only in some.
-        weakest = max(penalty[penalty > 0].min(initial=np.inf), penalty.max() / MAX_UNITS**2)
-        self.stretch = (
-            np.sqrt(penalty.max() / np.maximum(penalty, weakest))
-            if penalty.any()
-            else np.ones(len(penalty))
-        )
-        self.codes, self.penalty = objective.codes, penalty * self.stretch**2
-        self.columns = columns = objective.columns.astype(np.float32)
-        columns *= self.stretch.astype(np.float32)[:, None]
-        # Two rounds of power iteration find the leading directions well enough.
-        V = np.random.default_rng(0).standard_normal((len(columns), LEADING))
-        for _ in range(2):
-            V = np.linalg.qr((columns @ (columns.T @ V.astype(np.float32))).astype(float))[0]
-        self.V, self.leading = V, V.T.astype(np.float32) @ columns
-        rest = V.astype(np.float32) @ self.leading
-        self.rest_squared = np.square(np.subtract(columns, rest, out=rest), out=rest)
+        self.codes = objective.codes
+        self.stretch = _even_units(penalty)
+        self.penalty = penalty * self.stretch**2
+        self.columns = objective.columns.astype(np.float32)
+        self.columns *= self.stretch.astype(np.float32)[:, None]
+        self.V = _leading_directions(self.columns)
+        self.leading = self.V.T.astype(np.float32) @ self.columns
+        rest = self.V.astype(np.float32) @ self.leading
+        np.subtract(self.columns, rest, out=rest)
+        self.rest_squared = np.square(rest, out=rest)
 
     def solve(self, point: Point, gradient: Array, budget: int) -> tuple[Array, bool]:
         """Return the step, and whether it became accurate enough within `budget` products."""
@@ -69,7 +62,9 @@ class ConjugateGradients:
             guess = precondition(residual)
             size, previous = np.vdot(residual, guess), size
             direction = guess + size / previous * direction
-        return (step if step.any() else direction) * self.stretch, False
+        if not step.any():
+            step = direction
+        return step * self.stretch, False
 
     def _hessian(self, point: Point) -> Callable[[Array], Array]:
         codes, probabilities = self.codes, point.probabilities
@@ -90,12 +85,15 @@ class ConjugateGradients:
     def _preconditioner(self, point: Point) -> Callable[[Array], Array]:
         """Invert each class's own block: exactly along V, and by its diagonal elsewhere."""
         V, used = self.V, self.codes.any(axis=1)
-        codes, diagonal = self.codes[used], self.penalty + ROUNDING * point.cost
-        doubts = (point.probabilities * (1 - point.probabilities))[used]
+        codes = self.codes[used]
+        diagonal = self.penalty + ROUNDING * point.cost
+        doubts = point.doubts()[used]
         weights, unit = _single(doubts + ROUNDING * point.cost / doubts.shape[1])
         halves = (self.leading * root for root in np.sqrt(weights))
-        blocks = np.array([half @ half.T for half in halves], float) * unit + (V.T * diagonal) @ V
-        inverses = np.linalg.inv(blocks * (1 + SINGLE_ROUNDING * len(V.T) * np.eye(len(V.T))))
+        blocks = np.array([half @ half.T for half in halves], float) * unit
+        blocks += (V.T * diagonal) @ V
+        damping = 1 + SINGLE_ROUNDING * len(V.T) * np.eye(len(V.T))
+        inverses = np.linalg.inv(blocks * damping)
         rest = (self.rest_squared @ weights.T).T.astype(float) * unit + diagonal
         # What rounding leaves of the leading directions must not be divided by nothing.
         rest += SINGLE_ROUNDING**2 * blocks.max(axis=(1, 2))[:, None]
@@ -108,6 +106,23 @@ class ConjugateGradients:
             return np.asarray(codes.T @ (across + (along - across @ V) @ V.T))
 
         return apply
+
+
+def _even_units(penalty: Array) -> Array:
+    """Return units that make the penalty alike in all directions. The data matter in only some."""
+    if not penalty.any():
+        return np.ones(len(penalty))
+    weakest = max(penalty[penalty > 0].min(), penalty.max() / MAX_UNITS**2)
+    return np.asarray(np.sqrt(penalty.max() / np.maximum(penalty, weakest)))
+
+
+def _leading_directions(columns: NDArray[np.float32]) -> Array:
+    """Return orthonormal directions of most spread. Two rounds of power iteration are enough."""
+    V = np.random.default_rng(0).standard_normal((len(columns), LEADING))
+    for _ in range(2):
+        stretched = columns @ (columns.T @ V.astype(np.float32))
+        V = np.linalg.qr(stretched.astype(float))[0]
+    return V
 
 
 def _single(values: Array) -> tuple[NDArray[np.float32], float]:

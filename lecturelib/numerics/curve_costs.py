@@ -11,7 +11,7 @@ from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import length
 from lecturelib.numerics.centring import centre_columns
-from lecturelib.numerics.curve_solver import DEPENDENT, Search
+from lecturelib.numerics.curve_solver import DEPENDENT, NotConverged, Search
 from lecturelib.numerics.derivatives import Derivatives, differentiate
 from lecturelib.numerics.least_squares import Solution, least_squares
 from lecturelib.numerics.poisson_residuals import NEARLY_ZERO, deviance_residuals
@@ -19,7 +19,8 @@ from lecturelib.numerics.projections import leverages
 
 SLOPE_STEP = 0.01  # of σₓ: the curve must be nearly straight over σₓ itself
 NOTHING = 1e-3  # counts expected in all the bins together
-FADING_COUNTS = (1e-2, 1e-4, 1e-6)
+PINS = 0.5  # bins with this much leverage between them decide a parameter
+FADING_COUNTS = (1e-2, 1e-4, 1e-6)  # what an empty bin is given, in one search after another
 TOUCHES_ZERO = (
     "The curve falls to zero counts, and can go no lower, so the error bars are only rough. If a "
     "background is to blame, the data show none: fit again without it (lecture 19)."
@@ -53,7 +54,8 @@ def fit_errors_in_x(
             "sigma_x needs a single column x, and sigma with the error bars of y (not a matrix). "
             "If y is exact, fit x as a function of y."
         )
-    sigma_y, shift = noise.sigma, SLOPE_STEP * sigma_x[:, None]
+    sigma_y = noise.sigma
+    shift = SLOPE_STEP * sigma_x[:, None]
     right, left = curve.at(curve.x + shift), curve.at(curve.x - shift)
     run = (right.x - left.x)[:, 0]
 
@@ -87,7 +89,8 @@ def fit_counts(curve: Curve, y: Array, start: Array) -> CurveSolution:
         return _solution(theta, curve.x, noise, slopes._replace(J=noise.whiten(slopes.J)))
 
     found = solution(expected + NEARLY_ZERO)
-    if leverages(found.Q)[expected * len(y) < NOTHING].sum() < 0.5:
+    expects_nothing = expected * len(y) < NOTHING
+    if leverages(found.Q)[expects_nothing].sum() < PINS:
         return found
     # Bins that expect nothing would pin a parameter exactly. One more count might have come.
     return solution(expected + 1 / np.sum(y == 0))._replace(notes=(TOUCHES_ZERO,))
@@ -98,7 +101,7 @@ def _likeliest(curve: Curve, y: Array, start: Array) -> Array:
         size = length(np.sqrt(counts))
         return Search(lambda theta: deviance_residuals(counts, curve(theta)), start, size).run()
 
-    with suppress(ValueError):  # any other fault is met again below
+    with suppress(NotConverged):
         return search(y, start)
     # A search can stall where the curve touches zero. A fraction of a count holds the curve clear.
     for fraction in FADING_COUNTS:

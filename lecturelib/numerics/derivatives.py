@@ -11,7 +11,9 @@ FIRST_STEP = 6e-6  # of the parameter: the cube root of EPS
 ACCURATE = 1e-9  # the relative error of a derivative at which its step is good enough
 USELESS = 0.1  # and at which it tells nothing
 LARGEST_CHANGE = 1e3  # of a step from one try to the next
-TRIES = 25
+OVERSHOOT = 10  # a new step aims at an error this many times under ACCURATE
+REAL_BEND = 4  # roundings: a second difference adds up those of four values
+TRIES = 25  # of a step; enough to cross 70 decades
 
 Function = Callable[[Array], Array]
 
@@ -34,7 +36,8 @@ def differentiate(
     """Differentiate at θ, where the function is `middle`, made from numbers of length `size`."""
     if steps is None:
         steps = FIRST_STEP * np.where(theta == 0, 1, np.abs(theta))
-    found = [_partial(function, theta, middle, 2 * EPS * size, j, h) for j, h in enumerate(steps)]
+    rounding = 2 * EPS * size  # of a difference of two values
+    found = [_partial(function, theta, middle, rounding, j, step) for j, step in enumerate(steps)]
     columns, errors, steps_taken = map(np.array, zip(*found, strict=True))
     return Derivatives(columns.T, errors, steps_taken)
 
@@ -57,15 +60,17 @@ def _partial(
             continue
         was_defined = True
         from_rounding = rounding / length if length else np.inf
-        from_bending = (bend / length) ** 2 if bend > 4 * rounding else 0.0
-        if (error := from_rounding + from_bending) < least_error:
-            best, least_error, best_step = change / (up[j] - down[j]), error, step
+        from_bending = (bend / length) ** 2 if bend > REAL_BEND * rounding else 0.0
+        error = from_rounding + from_bending
+        if error < least_error:
+            best = change / (up[j] - down[j])
+            least_error, best_step = error, step
         elif least_error < USELESS:  # the last try was better
             break
         if error < ACCURATE:
             break
         if from_bending >= from_rounding:
-            step /= min(np.sqrt(10 * from_bending / ACCURATE), LARGEST_CHANGE)
+            step /= min(np.sqrt(OVERSHOOT * from_bending / ACCURATE), LARGEST_CHANGE)
         else:
-            step *= min(10 * from_rounding / ACCURATE, LARGEST_CHANGE)
+            step *= min(OVERSHOOT * from_rounding / ACCURATE, LARGEST_CHANGE)
     return best, least_error if was_defined else np.nan, best_step

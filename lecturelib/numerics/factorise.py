@@ -13,12 +13,11 @@ from scipy.linalg import blas, lapack
 
 from lecturelib.base.types import EPS, Array, Indices
 from lecturelib.numerics.arithmetic import column_norms
-from lecturelib.numerics.centring import Problem
+from lecturelib.numerics.centring import SQUARABLE_DECADES, Problem
 from lecturelib.numerics.threads import without_contention
 
 SMALL = 20_000  # below this many entries, the careful route costs next to nothing
 MAX_GRAM_CONDITION = 1e7  # leaves nine of the sixteen digits
-GRAM_DECADES = 100  # columns whose length is within so many powers of ten of 1 can be squared
 MIXED_UNITS = 100  # a ratio of lengths from which the usual SVD loses digits of short columns
 QR_ROUNDING = 8 * EPS  # the relative error that a QR adds to a column
 
@@ -60,6 +59,11 @@ class Factors(NamedTuple):
     L: Array
     P: Array
 
+    @property
+    def rank(self) -> int:
+        """The number of independent columns of X."""
+        return len(self.R)
+
     def solve(self, v: Array) -> Array:
         """Return W v. Substitution keeps the residual small, which multiplying by W would not."""
         return self.P @ substitute(self.L.T, substitute(self.R, v), transposed=True)
@@ -76,7 +80,8 @@ def spectrum(problem: Problem) -> Spectrum:
     if _suits_gram(problem):
         squares, vectors = np.linalg.eigh(_gram(X))
         squares, vectors = squares[-rank:], vectors[:, -rank:]
-        if squares[0] > max(squares[-1] / MAX_GRAM_CONDITION, rank * problem.noise @ problem.noise):
+        rounding = rank * problem.noise @ problem.noise
+        if squares[0] > max(squares[-1] / MAX_GRAM_CONDITION, rounding):
             U, V = (None, vectors) if is_tall(X) else (vectors, None)
             return Spectrum(X, U, np.sqrt(squares), V)
 
@@ -93,15 +98,21 @@ def spectrum(problem: Problem) -> Spectrum:
     return Spectrum(X, Q @ U, sigma, P @ Vt.T)
 
 
+def rounding_units(problem: Problem) -> Array:
+    """Return the length of the rounding error that each column may carry after a QR."""
+    return problem.noise + QR_ROUNDING * problem.norms
+
+
 def orthogonal_factors(problem: Problem) -> Factors:
     """Find the rank of X by a pivoted QR, and the coefficients that X cannot tell apart."""
     X = problem.X
     # In units of its own rounding error, a column is dependent if the others come within about
     # 1 of it. No column is judged by its size, so the rank does not depend on the user's units.
-    unit = problem.noise + QR_ROUNDING * problem.norms
+    unit = rounding_units(problem)
     Q, R, order = _pivoted_qr(X / unit) if problem.divisors is None else graded_qr(X / unit)
     rank = _rank(problem, Q, R, order, unit)
-    Q, R, rest = Q[:, :rank], R[:rank, :rank], R[:rank, rank:]
+    rest = R[:rank, rank:]
+    Q, R = Q[:, :rank], R[:rank, :rank]
     if rank == X.shape[1]:
         return Factors(Q, R, np.diag(unit[order]), np.eye(rank)[np.argsort(order)])
 
@@ -130,7 +141,8 @@ def gram_inverse_root(problem: Problem) -> Array | None:
     inverse_diagonal = column_norms(W.T) ** 2
     noise = problem.noise**2 if is_tall(problem.X) else problem.noise @ problem.noise
     well_conditioned = gram.diagonal() @ inverse_diagonal < MAX_GRAM_CONDITION
-    return W if well_conditioned and len(W) * np.sum(noise * inverse_diagonal) < 1 else None
+    clear_of_rounding = len(W) * np.sum(noise * inverse_diagonal) < 1
+    return W if well_conditioned and clear_of_rounding else None
 
 
 @without_contention
@@ -179,7 +191,9 @@ def _rank(problem: Problem, Q: Array, R: Array, order: Indices, unit: Array) -> 
 
 def _suits_gram(problem: Problem) -> bool:
     """Say whether X is large enough to gain from a Gram matrix, which must not overflow."""
-    return problem.X.size > SMALL and bool(np.abs(np.log10(problem.norms)).max() < GRAM_DECADES)
+    if problem.X.size <= SMALL:
+        return False
+    return bool(np.abs(np.log10(problem.norms)).max() < SQUARABLE_DECADES)
 
 
 def _gram(X: Array) -> Array:
@@ -195,9 +209,8 @@ def substitute(R: Array, v: Array, transposed: bool = False) -> Array:
     """Solve Rx = v, or Rᵀx = v, for an upper triangular R and one or several right-hand sides."""
     if not v.size:
         return v
-    return blas.dtrsm(1.0, R, v.reshape(len(v), -1), trans_a=1 if transposed else 0).reshape(
-        v.shape
-    )
+    columns = v.reshape(len(v), -1)
+    return blas.dtrsm(1.0, R, columns, trans_a=1 if transposed else 0).reshape(v.shape)
 
 
 def _invert_upper(R: Array) -> Array:

@@ -35,7 +35,8 @@ def homotopy(
     while t > last:
         # As t falls by 1, the active coefficients grow by w and the correlations fall by b.
         w, fitted = active.direction()
-        b, columns, theta = correlate(fitted), active.columns, theta.copy()
+        b = correlate(fitted)
+        columns, theta = active.columns, theta.copy()
         a = c - t * b  # so from here to the next knot, c = a + t b
         entries = _entry_points(a, b, t, active.rounding)
         entries[columns] = 0
@@ -94,6 +95,7 @@ def interpolate(lams: Array, knots: Array, corners: tuple[Array, ...]) -> Array:
     rise, width = lams - knots[below], knots[above] - knots[below]
     inside = (width > 0) & (lams * TIE > knots[below])
     fraction = np.divide(rise, width, out=np.zeros(len(lams)), where=inside)[:, None]
-    lower, upper = (np.array([corners[i] for i in side.tolist()]) for side in (below, above))
+    lower = np.array([corners[i] for i in below.tolist()])
+    upper = np.array([corners[i] for i in above.tolist()])
     thetas: Array = lower + fraction * (upper - lower)
     return thetas

@@ -11,28 +11,34 @@ from lecturelib.numerics.active_set import ActiveSet
 from lecturelib.numerics.homotopy import Knot, homotopy
 
 LARGE = 1_000_000  # entries of X; a smaller one stays in the cache and gains nothing
+WIDE = 3  # columns for each row; with fewer, too many must be watched
 STRIDE = 32  # knots between two checks
 SPARE = 256  # inactive columns to watch
 
 
 def screened(X: Array, y: Array, last: float) -> Iterator[Knot]:
     """Yield every knot, from the one where θ = 0 to the first with t ≤ last."""
-    active, theta, c = ActiveSet(X, y), np.zeros(X.shape[1]), y @ X
-    t, priority = float(np.abs(c).max(initial=0)), np.abs(c)
+    active = ActiveSet(X, y)
+    theta, c = np.zeros(X.shape[1]), y @ X
+    t = float(np.abs(c).max(initial=0))
     yield t, theta
-    if X.size < LARGE or X.shape[1] < 3 * len(X):
+    if X.size < LARGE or X.shape[1] < WIDE * len(X):
         yield from homotopy(active, t, theta, c, lambda v: v.dot(X), last)
         return
 
+    priority = np.abs(c)
     while t > last:
         priority[active.columns] = np.inf
-        watched = np.argsort(-priority, kind="stable")[: np.isinf(priority).sum() + SPARE]
-        rows, trial = X.T[watched], active.copy()
+        count = np.isinf(priority).sum() + SPARE
+        watched = np.argsort(-priority, kind="stable")[:count]
+        rows = X.T[watched]
         correlate = partial(_correlate, rows, watched, len(c))
+        trial = active.copy()
         stride = homotopy(trial, t, theta, correlate(y - theta[watched] @ rows), correlate, last)
         knots = list(islice(stride, STRIDE))
         ts = np.array([t for t, _ in knots])
-        correlations = (y - np.array([theta[watched] for _, theta in knots]) @ rows) @ X
+        thetas = np.array([theta[watched] for _, theta in knots])
+        correlations = (y - thetas @ rows) @ X
         missed = (np.abs(correlations) > ts[:, None] + active.rounding).any(axis=0)
         missed[watched] = False
         if missed.any():
@@ -40,7 +46,8 @@ def screened(X: Array, y: Array, last: float) -> Iterator[Knot]:
             continue
         yield from knots
         priority = np.abs(2 * correlations[-1] - c)  # expect each to move as far again
-        active, (t, theta), c = trial, knots[-1], correlations[-1]
+        active, c = trial, correlations[-1]
+        t, theta = knots[-1]
 
 
 def _correlate(rows: Array, watched: Indices, p: int, v: Array) -> Array:

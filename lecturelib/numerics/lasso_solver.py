@@ -9,7 +9,7 @@ from lecturelib.base.progress import progress
 from lecturelib.base.types import Array
 from lecturelib.numerics.active_set import DOT_ROUNDING
 from lecturelib.numerics.arithmetic import column_norms
-from lecturelib.numerics.centring import Problem, centre
+from lecturelib.numerics.centring import SQUARABLE_DECADES, Problem, centre
 from lecturelib.numerics.factorise import compress, is_tall
 from lecturelib.numerics.homotopy import TIE, interpolate
 from lecturelib.numerics.identifiability import lost_to_rounding
@@ -29,7 +29,7 @@ class LassoSolver:
 
     def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
         self.problem = centre(
-            features, y, fit_intercept, standardize, share_copies=False, decades=100
+            features, y, fit_intercept, standardize, share_copies=False, decades=SQUARABLE_DECADES
         )
 
     def default_lams(self) -> Array:
@@ -49,7 +49,8 @@ class LassoSolver:
 
     def path(self, lams: Array) -> LassoPath:
         """Follow the path to the smallest λ, and read each θ off it."""
-        problem, n, smallest = self.problem, len(self.problem.y), float(lams.min())
+        problem, n = self.problem, len(self.problem.y)
+        smallest = float(lams.min())
         check_size("lams", len(lams), len(problem.source))
         walk = screened(*compress(problem), n * smallest)
         ts, corners = zip(*progress(walk, "Knots"), strict=True)
@@ -66,8 +67,10 @@ class LassoSolver:
                 coefs[lams == 0], intercepts[lams == 0] = ols.coef, ols.intercept
         distinct = knots < TIE * np.append(np.inf, knots[:-1])
         knots = knots[distinct & (knots > TIE * smallest)]
-        fits = lams, coefs, intercepts, problem.features.names, problem.fit_intercept
-        return LassoPath("Lasso", *fits, notes, knots)
+        names = problem.features.names
+        return LassoPath(
+            "Lasso", lams, coefs, intercepts, names, problem.fit_intercept, notes, knots
+        )
 
     def leave_one_out(self, lams: Array) -> Array:
         """Return NaN for each row and λ: the lasso has no short cut past refitting."""
@@ -79,6 +82,5 @@ def _is_sparser_solution(problem: Problem, theta: Array, ols: Solution) -> bool:
     excess = np.linalg.norm(problem.y - problem.X @ theta - ols.residual)
     ols_norm = np.abs(ols.coef[problem.kept] / problem.factor).sum()
     fits_as_well = excess <= SAME_FIT * np.linalg.norm(problem.y)
-    return bool(
-        ols.rank < len(theta) and fits_as_well and np.abs(theta).sum() <= SAME_NORM * ols_norm
-    )
+    is_no_longer = np.abs(theta).sum() <= SAME_NORM * ols_norm
+    return bool(ols.rank < len(theta) and fits_as_well and is_no_longer)

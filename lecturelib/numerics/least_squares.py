@@ -37,8 +37,10 @@ def least_squares(problem: Problem, noise: Noise = UNKNOWN) -> Solution:
         return _by_gram(problem) or _by_qr(problem, orthogonal_factors(problem), noise)
     unit = 2.0 ** np.floor(np.log2(noise.sigma.min()))  # so that weighting cannot overflow
     sigma = noise.sigma / unit
-    quick = _by_weighted_gram(problem, sigma) if noise.root is None else None
-    solution = quick or _by_qr(*_clearest_factors(problem, sigma), Noise(sigma, noise.root))
+    solution = _by_weighted_gram(problem, sigma) if noise.root is None else None
+    if solution is None:
+        problem, factors = _clearest_factors(problem, sigma)
+        solution = _by_qr(problem, factors, Noise(sigma, noise.root))
     return solution._replace(uncertainty=solution.uncertainty.times(unit))
 
 
@@ -53,16 +55,17 @@ def _clearest_factors(problem: Problem, sigma: Array) -> tuple[Problem, Factors]
     """Factorise the weighted rows, unless a few very precise ones hide columns among the rest."""
     weighted = weigh(problem, sigma)
     factors = orthogonal_factors(weighted)
-    if len(factors.R) < problem.max_rank:
-        plain = orthogonal_factors(problem)
-        if len(plain.R) > len(factors.R):
-            if np.sum(sigma < PINNED * np.median(sigma)) > 1:
-                raise ValueError(
-                    f"Several rows have a sigma under {PINNED} of the usual one, which float64 "
-                    "cannot fit. To hold the fit at a row, 1e-10 of the usual sigma is enough."
-                )
-            return problem, plain
-    return weighted, factors
+    if factors.rank == problem.max_rank:
+        return weighted, factors
+    plain = orthogonal_factors(problem)
+    if plain.rank <= factors.rank:
+        return weighted, factors
+    if np.sum(sigma < PINNED * np.median(sigma)) > 1:
+        raise ValueError(
+            f"Several rows have a sigma under {PINNED} of the usual one, which float64 "
+            "cannot fit. To hold the fit at a row, 1e-10 of the usual sigma is enough."
+        )
+    return problem, plain
 
 
 def _by_qr(problem: Problem, factors: Factors, noise: Noise) -> Solution:
@@ -70,15 +73,14 @@ def _by_qr(problem: Problem, factors: Factors, noise: Noise) -> Solution:
     level, slopes = basis.coefficients(np.eye(basis.Q.shape[1]))
     uncertainty = Uncertainty.of(problem, level, slopes.T, row_span(problem, factors))
     if noise.root is None:
-        return Solution(*refine(problem, basis), len(factors.R), uncertainty, basis.Q)
-    # Refinement needs each row's own equation, and correlations mix the rows.
-    scale = problem.row_scale()
-    shift, theta = basis.coefficients(noise.whiten(problem.y * scale) @ basis.Q)
-    intercept = float(problem.intercepts(theta) + shift)
-    residual = (problem.y - problem.X @ theta) * scale - shift
-    return Solution(
-        problem.spread(theta), intercept, residual, len(factors.R), uncertainty, basis.Q
-    )
+        coef, intercept, residual = refine(problem, basis)
+    else:  # refinement needs each row's own equation, and correlations mix the rows
+        scale = problem.row_scale()
+        shift, theta = basis.coefficients(noise.whiten(problem.y * scale) @ basis.Q)
+        coef = problem.spread(theta)
+        intercept = float(problem.intercepts(theta) + shift)
+        residual = (problem.y - problem.X @ theta) * scale - shift
+    return Solution(coef, intercept, residual, factors.rank, uncertainty, basis.Q)
 
 
 def _by_gram(problem: Problem) -> Solution | None:
@@ -91,7 +93,9 @@ def _by_gram(problem: Problem) -> Solution | None:
         residual = y - X @ theta
     # ȳ has variance 1/n, and is uncorrelated with θ. A wide fit is perfect, and has no error bars.
     first = int(problem.fit_intercept)
-    slopes = np.vstack([np.zeros((first, len(theta))), *([W.T] if is_tall(X) else [])])
+    slopes = np.zeros((first, len(theta)))
+    if is_tall(X):
+        slopes = np.vstack([slopes, W.T])
     level = np.zeros(len(slopes))
     level[:first] = 1 / np.sqrt(len(y))
     intercept = float(problem.intercepts(theta))
@@ -101,7 +105,8 @@ def _by_gram(problem: Problem) -> Solution | None:
 
 def _by_weighted_gram(problem: Problem, sigma: Array) -> Solution | None:
     """Divide each row by its σ. The intercept's column, now 1/σ, is then one like the others."""
-    X, y, first = problem.X, problem.y, int(problem.fit_intercept)
+    X, y = problem.X, problem.y
+    first = int(problem.fit_intercept)  # the place of the first slope
     A = np.column_stack([np.ones((len(y), first)), X])
     A /= sigma[:, None]
     noise = np.append(np.zeros(first), problem.noise)  # an upper bound, since σ ≥ 1
@@ -109,9 +114,10 @@ def _by_weighted_gram(problem: Problem, sigma: Array) -> Solution | None:
     if not is_tall(A) or (W := gram_inverse_root(whitened)) is None:
         return None
     theta, residual = np.zeros(len(W)), y
-    for _ in range(2):
+    for _ in range(2):  # as in `_by_gram`
         theta += W @ (residual / sigma @ A @ W)
-        residual = y - theta[:first].sum() - X @ theta[first:]
-    intercept = float(problem.intercepts(theta[first:]) + theta[:first].sum())
+        level, slopes = theta[:first].sum(), theta[first:]
+        residual = y - level - X @ slopes
+    intercept = float(problem.intercepts(slopes) + level)
     uncertainty = Uncertainty.of(problem, W[:first].sum(axis=0), W[first:].T)
-    return Solution(problem.spread(theta[first:]), intercept, residual, X.shape[1], uncertainty)
+    return Solution(problem.spread(slopes), intercept, residual, X.shape[1], uncertainty)

@@ -25,7 +25,8 @@ def left_out_residuals(problem: Problem, U: Array, weights: Array, lams: Array) 
     # The penalty leaves the fraction λ / (σ² + λ) of each direction unfitted. For a row that
     # least squares fits perfectly, λ cancels from the ratio, which so holds at λ = 0 too.
     weighted_y = weights * (problem.y @ U)[:, None]
-    errors, divisors, perfect = U @ weighted_y, U**2 @ weights, slack < NO_SLACK
+    errors, divisors = U @ weighted_y, U**2 @ weights
+    perfect = slack < NO_SLACK
     for ratio_part, unpenalised in (errors, residual), (divisors, slack):
         ratio_part *= np.where(perfect[:, None], 1, lams)
         ratio_part += np.where(perfect, 0, unpenalised)[:, None]
@@ -42,12 +43,15 @@ def _unpenalised(problem: Problem, U: Array) -> tuple[Array, Array]:
         return np.zeros(n), np.zeros(n)
 
     def unreachable(vectors: Array) -> Array:
-        for _ in range(2):
+        for _ in range(2):  # the second pass removes the first's rounding
             vectors = vectors - U @ (U.T @ vectors) - intercept * vectors.mean(axis=0)
         return vectors
 
-    residual, slack = unreachable(problem.y), 1 - intercept / n - column_norms(U.T) ** 2
+    residual = unreachable(problem.y)
+    slack = 1 - intercept / n - column_norms(U.T) ** 2
     close = np.flatnonzero(slack < SMALL_SLACK)
-    parts = unreachable((np.arange(n)[:, None] == close).astype(float))
-    residual[close], slack[close] = residual @ parts, column_norms(parts) ** 2
+    unit_vectors = (np.arange(n)[:, None] == close).astype(float)
+    parts = unreachable(unit_vectors)
+    residual[close] = residual @ parts
+    slack[close] = column_norms(parts) ** 2
     return residual, slack

@@ -1,4 +1,4 @@
-"""The penalised softmax likelihood, and its derivatives.
+"""The cost of logistic regression, and its derivatives.
 
 A is n × r with entries of size about one. Class k scores `codes[k] @ W @ A[i]` on row
 i, so W has one row fewer than there are classes, and no two values of W mean the same model.
@@ -23,6 +23,10 @@ class Point(NamedTuple):
     probabilities: Array
     errors: Array  # the probabilities, less 1 for each row's own class
 
+    def doubts(self) -> Array:
+        """Return π(1 − π) for each class and row."""
+        return self.probabilities * (1 - self.probabilities)
+
 
 class Objective:
     """The summed log-loss + ½ Σ penaltyⱼ Wₖⱼ², in a basis that may change."""
@@ -41,12 +45,16 @@ class Objective:
         scores -= scores.max(axis=0)
         weights = np.exp(scores)
         rivals = weights * self._rival
-        others, own_score = rivals.sum(axis=0), scores.take(self._own_places)
+        others = rivals.sum(axis=0)
+        own_score = scores.take(self._own_places)
         # Summing the rivals apart keeps the digits of 1 − π and of the loss when π is nearly 1.
-        excess, penalised = others + np.expm1(own_score), _times(W, self._root)
-        cost = (np.log1p(excess) - own_score).sum() + np.vdot(penalised, penalised) / 2
+        excess = others + np.expm1(own_score)
+        log_loss = (np.log1p(excess) - own_score).sum()
+        penalised = _times(W, self._root)
+        cost = log_loss + np.vdot(penalised, penalised) / 2
         share = 1 / (1 + excess)
-        return Point(W, float(cost), weights * share, (rivals - self._own * others) * share)
+        errors = (rivals - self._own * others) * share
+        return Point(W, float(cost), weights * share, errors)
 
     def gradient(self, point: Point) -> Array:
         """Return the gradient, in the shape of W."""
@@ -60,7 +68,8 @@ class Objective:
             weighted = self.columns * np.sqrt(point.probabilities[k] * point.probabilities[rival])
             return np.asarray(weighted @ weighted.T)
 
-        codes, classes, r = self.codes, len(self.codes), len(self.columns)
+        codes = self.codes
+        classes, r = len(codes), len(self.columns)
         penalty = _times(_full(self._root), self._root.T)
         if classes == 2:
             return block(0, 1) + penalty
@@ -77,12 +86,12 @@ class Objective:
         This cures slow progress, as when an outlier dwarfs the rows that decide the fit.
         """
         root, basis = _full(self._root), _full(self._basis)
-        doubt = np.sqrt((point.probabilities * (1 - point.probabilities)).sum(axis=0))
+        doubt = np.sqrt(point.doubts().sum(axis=0))
         stacked = np.hstack([self.columns * doubt, root]) / np.sqrt(point.cost)
         R = np.linalg.qr(np.hstack([stacked, basis / MAX_STRETCH]).T)[1]
-        self.columns, self._root, self._basis = (
-            np.linalg.solve(R.T, M) for M in (self.columns, root, basis)
-        )
+        self.columns = np.linalg.solve(R.T, self.columns)
+        self._root = np.linalg.solve(R.T, root)
+        self._basis = np.linalg.solve(R.T, basis)
         return self.at(point.W @ R.T)
 
     def in_first_basis(self, W: Array) -> Array:

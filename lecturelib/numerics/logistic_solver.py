@@ -17,6 +17,7 @@ from lecturelib.numerics.uncertainty import Uncertainty
 
 TAMED = 1e5  # columns shorter than this times √λ are kept from singularity by the penalty alone
 IGNORED = 1e-4  # times √λ: the penalty ignores a smaller spread anyway
+HUDDLE = 3 / 4  # of the rows: the most central ones, which are never outliers
 GAP = 1e3  # a jump by this factor in the sorted distances sets outliers apart
 BLURRING = 1e9  # outliers this much further out leave the other rows under seven digits
 WELL_CONDITIONED = 1e3  # inverting such a Hessian keeps thirteen digits, far quicker than a QR
@@ -58,7 +59,8 @@ def solve_logistic(problem: Problem, labels: Indices, classes: int, lam: float) 
     thetas = weights[:, :r] * unit
     thetas = svd.combine(thetas) if svd else thetas
     levels = weights[:, r] if problem.fit_intercept else 0
-    uncertainty, notes = None, lost_to_rounding(problem, r) if lam == 0 else ()
+    notes = lost_to_rounding(problem, r) if lam == 0 else ()
+    uncertainty = None
     if svd and lam == 0 and classes == 2:
         root = _covariance_root(A, A @ weights[1])
         slopes = svd.combine(root[:, :r] * unit)
@@ -82,7 +84,7 @@ def _covariance_root(A: Array, logits: Array) -> Array:
 def _check_outliers(problem: Problem, lam: float) -> None:
     """Refuse a column in which a few rows lie so far out that rounding would blur the others."""
     n = len(problem.X)
-    most = 3 * (n - 1) // 4 + 1
+    most = int(HUDDLE * (n - 1)) + 1
     # Sorting is slow, so first rule out what we can. In such a column most rows huddle together,
     # no row is over two lengths away, and each row outside the huddle makes at most two jumps.
     jumps = np.abs(np.diff(problem.X, axis=0)) > 4 * problem.norms / BLURRING
@@ -91,7 +93,8 @@ def _check_outliers(problem: Problem, lam: float) -> None:
         return
     columns, factor = problem.kept[suspects], problem.factor[suspects]
     X = problem.features.values[:, columns]
-    distances = np.abs(X - np.median(X, axis=0) if problem.fit_intercept else X) * factor
+    middle = np.median(X, axis=0) if problem.fit_intercept else 0
+    distances = np.abs(X - middle) * factor
     outer = np.sort(distances, axis=0)[most - 1 :]
     near, beyond, farthest = outer[:-1], outer[1:], outer[-1]
     matters = near > IGNORED * np.sqrt(lam)

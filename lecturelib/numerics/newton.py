@@ -10,7 +10,7 @@ from lecturelib.numerics.conjugate_gradients import ConjugateGradients, product_
 from lecturelib.numerics.logistic_cost import ROUNDING, Objective, Point
 from lecturelib.numerics.separation import Separable, is_separable
 
-USUAL_STEPS = 10
+USUAL_STEPS = 10  # by then, a fit of overlapping classes has converged
 PATIENCE = 30  # steps that count as slow
 MAX_STEPS = 1000  # separable classes at lam=1e-300 take 500
 SETTLED = 1e-6  # a step that moves no score further leaves an error of about its square
@@ -30,7 +30,9 @@ def maximise_likelihood(A: Array, labels: Indices, codes: Array, penalty: Array)
     objective = Objective(A, labels, codes, penalty)
     stepper = _Stepper(objective, penalty)
     point = objective.at(np.zeros((codes.shape[1], A.shape[1])))
-    may_separate, last_reach, large = not penalty.any(), np.inf, point.W.size > MAX_UNKNOWNS
+    may_separate = not penalty.any()
+    large = point.W.size > MAX_UNKNOWNS
+    last_reach = np.inf
     for count in progress(iter(range(1, MAX_STEPS)), "Newton steps"):
         if count % PATIENCE == 0 and stepper.iterative is None:
             point = objective.change_basis(point)
@@ -48,7 +50,8 @@ def maximise_likelihood(A: Array, labels: Indices, codes: Array, penalty: Array)
             return objective.in_first_basis(point.W - step)
         lower = _descend(objective, point, step, gain)
         # Stop too if the cost falls only by rounding and the steps have ceased to shrink.
-        if solved and lower.cost >= point.cost * (1 - ROUNDING) and reach > last_reach / 2:
+        stalled = lower.cost >= point.cost * (1 - ROUNDING) and reach > last_reach / 2
+        if solved and stalled:
             return objective.in_first_basis(lower.W)
         point, last_reach = lower, reach
     raise ValueError("The classes are too nearly separable for so small a penalty. Raise lam.")
@@ -58,8 +61,10 @@ class _Stepper:
     """Solves for Newton's step: by conjugate gradients while that is cheaper, else directly."""
 
     def __init__(self, objective: Objective, penalty: Array) -> None:
-        (r, n), classes = objective.columns.shape, len(objective.codes)
-        self.objective, self.unknowns = objective, (classes - 1) * r
+        r, n = objective.columns.shape
+        classes = len(objective.codes)
+        self.objective = objective
+        self.unknowns = (classes - 1) * r
         direct = math.comb(classes, 2) * n * r**2 + self.unknowns**3
         self.budget = direct // product_cost(n, r, classes)
         iterate = self.budget > WORTH_AVOIDING or self.unknowns > MAX_UNKNOWNS
@@ -75,7 +80,8 @@ class _Stepper:
         hessian = self.objective.hessian(point)
         # The slight damping ignores directions in which the cost is flat to within rounding.
         np.fill_diagonal(hessian, hessian.diagonal() * (1 + ROUNDING) + ROUNDING * point.cost)
-        return np.asarray(np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape)), True
+        flat_step = np.linalg.solve(hessian, gradient.ravel())
+        return np.asarray(flat_step.reshape(gradient.shape)), True
 
 
 def _suggests_separation(count: int, gain: float, reach: float, cost: float, large: bool) -> bool:

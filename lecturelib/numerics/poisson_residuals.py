@@ -8,6 +8,7 @@ from lecturelib.base.types import EPS, Array
 
 NEARLY_ZERO = 1e-200  # stands for an expected count that underflows, as in the tail of a peak
 FULL_BIN = 5  # from this expected count, Pearson's χ² has its usual distribution
+FAR_TAIL = 1e3 * EPS  # a quantile this near 0 or 1 is mostly rounding
 
 
 @np.errstate(all="ignore")
@@ -30,7 +31,7 @@ def quantile_residuals(y: Array, mu: Array) -> Array:
     rng = np.random.default_rng(zlib.crc32(y.tobytes()))
     below = np.where(y > 0, pdtr(np.maximum(y - 1, 0), mu), 0)
     quantiles = below + rng.random(len(y)) * (pdtr(y, mu) - below)
-    resolved = np.minimum(quantiles, 1 - quantiles) > 1e3 * EPS
+    resolved = np.minimum(quantiles, 1 - quantiles) > FAR_TAIL
     return np.where(resolved, ndtri(quantiles), deviance_residuals(y, mu))
 
 
@@ -38,6 +39,8 @@ def pooled_chi2(y: Array, mu: Array) -> tuple[float, int]:
     """Return Pearson's χ² and the number of bins, once the sparse ones are pooled."""
     order = np.argsort(-mu, kind="stable")
     filled = np.cumsum(np.minimum(mu[order] / FULL_BIN, 1))
-    pools = np.clip(np.ceil(filled), 1, max(np.floor(filled[-1]), 1)).astype(int) - 1
-    seen, expected = np.bincount(pools, y[order]), np.bincount(pools, mu[order])
+    full_pools = max(np.floor(filled[-1]), 1)  # what is left over joins the last
+    pools = np.clip(np.ceil(filled), 1, full_pools).astype(int) - 1
+    seen = np.bincount(pools, y[order])
+    expected = np.bincount(pools, mu[order])
     return float(np.sum((seen - expected) ** 2 / expected)), len(seen)

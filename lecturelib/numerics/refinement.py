@@ -12,21 +12,24 @@ from lecturelib.base.types import EPS, Array
 from lecturelib.numerics.arithmetic import power_of_two
 from lecturelib.numerics.centring import Problem
 from lecturelib.numerics.factorise import Factors, graded_qr, substitute
+from lecturelib.numerics.projections import unfitted
 
 MAX_STEPS = 10  # two or three are usual
 SPLITTER = 2**27 + 1  # cuts the 53 bits of a float64 in half
+FRACTION_BITS = 52  # those after the leading one
 
 
 class Basis:
     """Orthonormal columns Q that span the fitted curves, once they are whitened."""
 
     def __init__(self, problem: Problem, factors: Factors, noise: Noise) -> None:
-        self.sigma, self._factors, self._first = noise.sigma, factors, int(problem.fit_intercept)
+        self.sigma, self._factors = noise.sigma, factors
+        self._first = int(problem.fit_intercept)  # the place of the first slope
         scale = problem.row_scale()
         self._height = np.sum(scale**-2) ** -0.5
         level = (self._height / scale)[:, None][:, : self._first]
         # Rounding leaves the weakest columns of Q slightly off centre, which slows refinement.
-        self.Q = np.column_stack([level, factors.Q - level @ (level.T @ factors.Q)])
+        self.Q = np.column_stack([level, unfitted(factors.Q, level)])
         self._R: Array | None = None  # of a second QR, for what the problem has not yet whitened
         if noise.root is not None or (noise.sigma is not None and problem.divisors is None):
             self.Q, self._R, self._order = graded_qr(noise.whiten(self.Q * scale[:, None]))
@@ -35,11 +38,14 @@ class Basis:
         """Return the level and the slopes of the centred problem that give the curve Qz."""
         if self._R is not None:
             z = substitute(self._R, z)[np.argsort(self._order)]
-        return z[: self._first].sum(axis=0) * self._height, self._factors.solve(z[self._first :])
+        level = z[: self._first].sum(axis=0) * self._height
+        return level, self._factors.solve(z[self._first :])
 
     def transposed(self, level: float, slopes: Array) -> Array:
         """Apply the transpose of the linear map `coefficients`."""
-        z = np.append([level * self._height] * self._first, self._factors.solve_transposed(slopes))
+        z = self._factors.solve_transposed(slopes)
+        if self._first:
+            z = np.append(level * self._height, z)
         return z if self._R is None else substitute(self._R, z[self._order], transposed=True)
 
 
@@ -53,7 +59,7 @@ def refine(problem: Problem, basis: Basis) -> tuple[Array, float, Array]:
     A = np.column_stack([np.ones(len(y)), problem.features.values[:, problem.kept]])
     A /= row_unit[:, None]
     unit = power_of_two(np.abs(A).max(axis=0))
-    bits = (52 - max(A.shape).bit_length()) // 2
+    bits = (FRACTION_BITS - max(A.shape).bit_length()) // 2  # so that sums of products are exact
     slices = _slices(A / unit, bits)
 
     def correction(misfit: Array, overlap: Array) -> tuple[Array, Array]:
@@ -69,9 +75,10 @@ def refine(problem: Problem, basis: Basis) -> tuple[Array, float, Array]:
     theta[0] += problem.y_mean * unit[0]
     before, previous_size = (theta, s), np.inf
     for _ in range(MAX_STEPS):
-        residual = [-s] if basis.sigma is None else _times_square(-s, m)
-        misfit = _sum(np.vstack([y, *residual, *(_slices(-theta, bits) @ slices.mT)]))
-        overlap = _sum(np.vstack([*(_slices(s, bits) @ slices)])) * unit
+        minus_residual = [-s] if basis.sigma is None else _times_square(-s, m)
+        minus_fitted = _slices(-theta, bits) @ slices.mT
+        misfit = _sum(np.vstack([y, *minus_residual, *minus_fitted]))
+        overlap = _sum(np.concatenate(_slices(s, bits) @ slices)) * unit
         step, s_step = correction(misfit, overlap)
         size = np.abs(step).max()
         if size > 2 * previous_size:  # the last step led away from the solution
@@ -105,10 +112,11 @@ def _slices(values: Array, bits: int) -> Array:
     The first two are so short that matrix products of them involve no rounding at all.
     """
     # Adding a large number and taking it away again rounds to a multiple of its last bit.
-    large = power_of_two(np.abs(values).max()) * 1.5 * 2.0 ** (52 - bits)
+    large = power_of_two(np.abs(values).max()) * 1.5 * 2.0 ** (FRACTION_BITS - bits)
     slices = np.empty((3, *values.shape))
     slices[0] = (values + large) - large
-    rest, large = values - slices[0], large / 2.0**bits
+    rest = values - slices[0]
+    large = large / 2.0**bits
     slices[1] = (rest + large) - large
     slices[2] = rest - slices[1]
     return slices

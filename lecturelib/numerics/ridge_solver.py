@@ -6,7 +6,7 @@ from lecturelib.base.arguments import check_size
 from lecturelib.base.fits import Path
 from lecturelib.base.inputs import Features
 from lecturelib.base.types import Array
-from lecturelib.numerics.centring import centre
+from lecturelib.numerics.centring import SQUARABLE_DECADES, centre
 from lecturelib.numerics.factorise import spectrum
 from lecturelib.numerics.identifiability import lost_to_rounding
 from lecturelib.numerics.least_squares import least_squares
@@ -21,7 +21,7 @@ class RidgeSolver:
     """Ridge, in the form that cross-validation asks of a solver."""
 
     def __init__(self, features: Features, y: Array, fit_intercept: bool, standardize: bool):
-        self.problem = centre(features, y, fit_intercept, standardize, decades=100)
+        self.problem = centre(features, y, fit_intercept, standardize, decades=SQUARABLE_DECADES)
         self.svd, self._standardize = spectrum(self.problem), standardize
 
     def default_lams(self) -> Array:
@@ -38,7 +38,8 @@ class RidgeSolver:
         thetas = svd.combine(svd.project(problem.y) * self._filters(lams))
         coefs, intercepts = problem.spread(thetas), problem.intercepts(thetas)
         if not lams.all():
-            coefs[lams == 0], intercepts[lams == 0], *_ = least_squares(problem)
+            ols = least_squares(problem)
+            coefs[lams == 0], intercepts[lams == 0] = ols.coef, ols.intercept
         # A stronger penalty would remove a direction lost to rounding anyway.
         is_weak = np.sqrt(lams.min()) < svd.sigma.min(initial=np.inf)
         notes = lost_to_rounding(problem, len(svd.sigma)) if is_weak else ()

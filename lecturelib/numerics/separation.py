@@ -35,7 +35,8 @@ def is_separable(A: Array, labels: Indices, codes: Array) -> bool:
     """Search for a separating W, holding at zero the margins that stand in its way."""
     n, columns = len(A), np.ascontiguousarray(A.T)
     own_places = labels * n + np.arange(n)
-    binding = _Binding(((len(codes) * codes[labels] - codes.sum(axis=0)).T @ A).ravel())
+    leads = len(codes) * codes[labels] - codes.sum(axis=0)  # of each row, over all its rivals
+    binding = _Binding(total=(leads.T @ A).ravel())
     for _ in range(ROUNDS * len(binding.total)):
         W = binding.nearest()
         if not W.any():
@@ -68,7 +69,8 @@ class _Binding:
         self.Q, self.R = qr_insert(
             self.Q, self.R, margin, len(self.u), "col", overwrite_qru=True, check_finite=False
         )
-        self.u, wanted = np.append(self.u, 0), self._multipliers()
+        self.u = np.append(self.u, 0)
+        wanted = self._multipliers()
         if not wanted[-1] > 0:
             return False
         while (negative := np.flatnonzero(wanted < 0)).size:

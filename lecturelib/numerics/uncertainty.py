@@ -47,7 +47,8 @@ class Uncertainty:
         """Return the standard errors HC3, from the whitened basis and residuals."""
         if not Q.size:  # nothing was fitted
             return self.standard_errors()
-        influence, freedom = Q @ self._root(), 1 - leverages(Q)
+        influence = Q @ self._root()
+        freedom = 1 - leverages(Q)
         left_out = residuals / np.where(freedom > 0, freedom, np.inf)
         # A row of leverage 1 has no residual to tell the size of its noise.
         unknown = column_norms(influence[freedom == 0]) > HALF_THE_DIGITS * column_norms(influence)
