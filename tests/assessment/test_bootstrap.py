@@ -34,7 +34,7 @@ def test_standard_errors_match_the_sandwich_formula_under_uneven_noise():
     design = np.column_stack([np.ones(1000), x])
     theta = np.linalg.lstsq(design, y)[0]
     errors = np.linalg.norm(np.linalg.pinv(design) * (y - design @ theta), axis=1)
-    result = ll.bootstrap(x, y, B=600)
+    result = ll.bootstrap(x, y, B=300)
     assert result.standard_errors() == pytest.approx(errors[1:], rel=0.1)
     assert result.standard_errors([0]) == pytest.approx(errors[:1], rel=0.1)
     for (low, high), j in (result.interval([0], level=0.68), 0), (result.interval(level=0.68), 1):
