@@ -106,7 +106,7 @@ def fit_fields_and_couplings(states, energies):
 
 
 def fit_uncentred(solve, states, energies, ones):
-    """Return (h, J) from solve(X, energies), where X starts with `ones` columns of ones."""
+    """Return (B, J) from solve(X, energies), where X starts with `ones` columns of ones."""
     n, L = states.shape
     X = np.column_stack([np.ones((n, ones)), states, ll.ising.pair_products(states)])
     coef = solve(X, energies)[ones:]
@@ -138,8 +138,8 @@ def _(states, energies):
     "Each bond is counted twice. J holds half of each pair sum on either side of the diagonal."
 )
 def _(states, energies):
-    h, J = fit_fields_and_couplings(states, energies)
-    return h, J + J.T
+    B, J = fit_fields_and_couplings(states, energies)
+    return B, J + J.T
 
 
 def score_of_noisy_fit(n, on_training=False):

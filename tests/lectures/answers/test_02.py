@@ -2,7 +2,6 @@
 
 import numpy as np
 from pytest import approx
-from scipy import stats
 
 import lecturelib as ll
 
@@ -75,16 +74,22 @@ def test_q_small_correlations():
     assert np.linalg.eigvalsh(1.2 * np.eye(10) - 0.2)[0] == approx(-0.8)
 
 
-def test_q_below_the_noise():
-    rng = np.random.default_rng(7)
-    x = rng.uniform(-1, 1, 20)
-    y = np.sin(3 * x) + 0.1 * rng.standard_normal(20)
-    X, lams = ll.polynomial_features(x, 16), np.logspace(-12, 3, 46)
-    predictions = ll.ridge_path(X, y, lams).predict(X)
-    on_fitted_rows = np.mean((predictions - y) ** 2, axis=1)
-    assert np.all(np.diff(on_fitted_rows) > 0)
-    assert on_fitted_rows[0] == approx(0.002, abs=0.0005)
+def test_q_no_valley():
+    rng = np.random.default_rng(1)
+    x = rng.uniform(-1, 1, 200)
+    y = np.sin(6 * x) + 0.1 * rng.standard_normal(200)
 
-    fresh = np.sin(3 * x) + 0.1 * rng.standard_normal((200, 1, 20))
-    assert np.mean((predictions - fresh) ** 2, axis=(0, 2)).min() > 0.01
-    assert stats.chi2.cdf(20 * 0.002 / 0.01, 20) < 1e-4
+    def errors(lams, degree=16, n=25):
+        """The training and the validation MSE at each λ."""
+        X = ll.polynomial_features(x, degree)
+        misses = (ll.ridge_path(X[:n], y[:n], lams).predict(X) - y) ** 2
+        return misses[:, :n].mean(axis=1), misses[:, 100:].mean(axis=1)
+
+    grid = np.arange(1, 101)
+    training, validation = errors(grid)
+    assert validation.argmin() == 0
+    assert (training[0], validation[0]) == approx((0.23, 0.38), abs=0.005)
+    assert errors(grid, degree=24)[1].min() == approx(0.38, abs=0.005)
+    assert errors([0])[1][0] > 500
+    assert errors(grid, n=50)[1].min() == approx(0.34, abs=0.005)
+    assert errors([1e-5])[1][0] == approx(0.011, abs=0.0005)
