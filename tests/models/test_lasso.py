@@ -128,7 +128,8 @@ def test_the_path_is_the_single_fits_in_the_order_given(seed, lams):
     X, y = dependent_design(seed)
     path = ll.lasso_path(X, y, lams)
     assert path.lams.tolist() == lams
-    assert_near(path.coefs, [ll.fit_lasso(X, y, lam).coef for lam in lams], 1e-12)
+    single = {lam: ll.fit_lasso(X, y, lam).coef for lam in set(lams)}
+    assert_near(path.coefs, [single[lam] for lam in lams], 1e-12)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -66,7 +66,8 @@ def test_the_path_is_the_single_fits_in_the_order_given(seed, lams):
     X, y = dependent_design(seed)
     path = ll.ridge_path(X, y, lams)
     assert path.lams.tolist() == lams
-    assert_near(path.predict(X), [ll.fit_ridge(X, y, lam).predict(X) for lam in lams], 1e-12)
+    single = {lam: ll.fit_ridge(X, y, lam).predict(X) for lam in set(lams)}
+    assert_near(path.predict(X), [single[lam] for lam in lams], 1e-12)
 
 
 @pytest.mark.parametrize("unit", [1e-8, 1, 1e8])

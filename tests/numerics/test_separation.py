@@ -1,7 +1,5 @@
 """Separation: refused exactly when the likelihood has no maximum."""
 
-import itertools
-
 import mpmath
 import numpy as np
 import pytest
@@ -56,8 +54,9 @@ def test_points_in_the_plane_against_exact_geometry(points):
     X, y = points[:, :2], points[:, 2]
     signed = np.column_stack([X, np.ones_like(y)]) * y[:, None]
     # If any line separates the classes, one that passes through two of the points does.
-    margins = [signed @ np.cross(a, b) for a, b in itertools.permutations(signed, 2)]
-    assert refused(X, y) == any(m.min() >= 0 and m.max() > 0 for m in margins)
+    margins = np.cross(signed[:, None], signed) @ signed.T  # for each pair, and each point
+    separates = (margins.min(axis=-1) >= 0) & (margins.max(axis=-1) > 0)
+    assert refused(X, y) == separates.any()
 
 
 @pytest.mark.parametrize("overlap", [1e-2, 1e-6, 1e-10])
