@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from lecturelib.classroom.command.editions import fingerprint
+from lecturelib.classroom.command.editions import Edition
 from lecturelib.classroom.command.update import Changes, update
 from lecturelib.classroom.folders import RECORD, course_files, installed_lectures
 
@@ -275,5 +275,5 @@ def test_a_stored_folder_is_migrated(stored_folder):
     for name, content in contents(source).items():
         arrived = (folder / changes.new_editions.get(name, name)).read_bytes()
         arrived = as_given if arrived == mine else arrived  # no correction came for it
-        assert fingerprint(name, arrived) == fingerprint(name, content)
+        assert Edition(name, arrived).fingerprint == Edition(name, content).fingerprint
     assert update(folder, source) == Changes(edited=["02_ridge.ipynb"])

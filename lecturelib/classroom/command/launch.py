@@ -46,7 +46,10 @@ def main(arguments: list[str] | None = None) -> None:
 def _whole_copy(path: Path, source: Path) -> Path:
     """Take a lecture or a folder of the course to mean the copy that it belongs to."""
     copy = enclosing_copy(path)
-    return copy if copy and copy != source and (source / path.relative_to(copy)).exists() else path
+    if copy is None or copy == source:
+        return path
+    original = source / path.relative_to(copy)
+    return copy if original.exists() else path
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -82,8 +85,10 @@ def _report(folder: Path, changes: Changes) -> Iterator[str]:
     if changes.edited:
         yield "You have edited these, so they were left as they are:"
         for name in changes.edited:
-            beside = changes.new_editions.get(name)
-            yield f"  {name}" + (f'; its new edition is beside it, as "{beside}"' if beside else "")
+            if beside := changes.new_editions.get(name):
+                yield f'  {name}; its new edition is beside it, as "{beside}"'
+            else:
+                yield f"  {name}"
         yield "For a fresh copy of one, rename yours and run this command again."
     if changes.failed:
         yield "These could not be brought up to date, and were left as they are:"

@@ -1,22 +1,14 @@
 """Bring a student's folder up to date, without touching anything that they have edited."""
 
-import contextlib
-import glob
 import itertools
 import os
-import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lecturelib.classroom.command.corrections import with_notice
-from lecturelib.classroom.command.editions import (
-    History,
-    cells_of,
-    digest,
-    fingerprint,
-    read_record,
-    record_text,
-)
+from lecturelib.classroom.command.editions import Edition
+from lecturelib.classroom.command.files import read_plain, sweep, write_whole
+from lecturelib.classroom.command.record import History, read_record, record_text
 from lecturelib.classroom.folders import RECORD, course_files
 
 
@@ -40,90 +32,71 @@ def update(folder: Path, source: Path) -> Changes:
     for name in names:
         history = record.setdefault(name, History([]))
         try:
-            _deliver(folder / name, name, (source / name).read_bytes(), history, changes)
+            latest = Edition(name, (source / name).read_bytes())
+            _deliver(folder, name, latest, history, changes)
         except OSError as error:
             changes.failed[name] = error.strerror or str(error)
     try:
-        _write_whole(folder / RECORD, record_text(record))
+        write_whole(folder / RECORD, record_text(record))
     except OSError as error:
         if not any(folder.glob("[!.]*")):  # there is nothing to open
             raise
         changes.failed[RECORD] = error.strerror or str(error)
     for name in [*names, RECORD]:
-        _sweep(folder / name)
+        sweep(folder / name)
     return changes
 
 
-def _deliver(target: Path, name: str, content: bytes, history: History, changes: Changes) -> None:
-    latest = fingerprint(name, content)
-    as_given = {*history.fingerprints, latest}
+def _deliver(folder: Path, name: str, latest: Edition, history: History, changes: Changes) -> None:
+    target = folder / name
+    as_given = {*history.fingerprints, latest.fingerprint}
     if not os.path.lexists(target):
-        _write_whole(target, content)
-        history.seen_in_place(name, content)
+        write_whole(target, latest.content)
+        history.seen_in_place(latest)
         changes.added.append(name)
-    elif (found := _read(target)) is not None and fingerprint(name, found) in as_given:
-        history.seen_in_place(name, found)
+    elif (found := _edition_at(target)) and found.fingerprint in as_given:
+        history.seen_in_place(found)
         # A copy of the latest edition keeps the outputs that the student saved in it.
-        has_own_outputs = fingerprint(name, found) == latest and digest(found) != history.digest
-        if found != content and not has_own_outputs:
-            _write_whole(target, content)
-            history.seen_in_place(name, content)
+        own_outputs = found.fingerprint == latest.fingerprint and found.digest != history.digest
+        if found.content != latest.content and not own_outputs:
+            write_whole(target, latest.content)
+            history.seen_in_place(latest)
             changes.updated.append(name)
     else:
         changes.edited.append(name)
-        edited = cells_of(name, found or b"")
+        edited = found or Edition(name, b"")
         origin = history.origin(edited, latest)
-        from_an_old_tab = origin not in (None, latest) and history.beside != latest
-        if history.fingerprints[-1:] != [latest] or from_an_old_tab:
+        if _is_owed(latest, origin, history):
             beside = _place_beside(target, as_given)
-            if _fingerprint_at(beside) != latest:
-                old_cells = set(history.cells.get(origin or "", "").split())
-                _write_whole(beside, with_notice(name, content, edited, old_cells))
-            history.beside = latest
+            if _fingerprint_at(beside) != latest.fingerprint:
+                write_whole(beside, with_notice(latest, edited, history.marks(origin)))
+            history.beside = latest.fingerprint
             changes.new_editions[name] = beside.name
-    history.add(name, content)
+    history.add(latest)
 
 
-def _read(path: Path) -> bytes | None:
-    """Return None for a link or a folder, which only the student can have put there."""
-    return path.read_bytes() if path.is_file() and not path.is_symlink() else None
-
-
-def _fingerprint_at(path: Path) -> str | None:
-    return None if (content := _read(path)) is None else fingerprint(path.name, content)
+def _is_owed(latest: Edition, origin: str | None, history: History) -> bool:
+    """Tell whether the latest edition is yet to be put beside a file edited from `origin`."""
+    if history.fingerprints[-1:] != [latest.fingerprint]:
+        return True
+    saved_from_an_old_tab = origin not in (None, latest.fingerprint)
+    return saved_from_an_old_tab and history.beside != latest.fingerprint
 
 
 def _place_beside(target: Path, as_given: set[str]) -> Path:
     """Return the first name for a new edition that holds none of the student's work."""
-    numbers = itertools.chain([""], (f" {number}" for number in itertools.count(2)))
-    places = (target.with_stem(f"{target.stem} (new edition{number})") for number in numbers)
-    return next(p for p in places if not os.path.lexists(p) or _fingerprint_at(p) in as_given)
+    place = target.with_stem(f"{target.stem} (new edition)")
+    numbers = itertools.count(2)
+    while os.path.lexists(place) and _fingerprint_at(place) not in as_given:
+        place = target.with_stem(f"{target.stem} (new edition {next(numbers)})")
+    return place
 
 
-def _write_whole(target: Path, content: bytes) -> None:
-    """Write under another name and rename, so that no interruption leaves half a file."""
-    if _read(target) == content:
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    mode = target.stat().st_mode if target.exists() else None
-    partial = target.with_name(f".{target.name}.{uuid.uuid4().time_low}.part")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-        if mode is not None:
-            target.chmod(mode)
-    except OSError:
-        if _read(target) != content:  # or else a second run has done the job
-            raise
-    finally:
-        partial.unlink(missing_ok=True)
+def _edition_at(path: Path) -> Edition | None:
+    content = read_plain(path)
+    return None if content is None else Edition(path.name, content)
 
 
-def _sweep(target: Path) -> None:
-    """Remove what a killed run left half written. Done last, it costs a second run nothing."""
-    for partial in target.parent.glob(f".{glob.escape(target.stem)}*.[0-9]*.part"):
-        with contextlib.suppress(OSError):
-            partial.unlink()
+def _fingerprint_at(path: Path) -> str | None:
+    edition = _edition_at(path)
+    return edition.fingerprint if edition else None
