@@ -1,8 +1,6 @@
 """Self-checks for the deblurring project. The references call libraries: your own code may not."""
 
-import runpy
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from scipy.fft import dct, dctn, idctn
@@ -21,7 +19,6 @@ SMALL = np.array([[9.0, 2.0], [4.0, 7.0], [1.0, 5.0]])
 PATCH = np.array([[9.0, 7.0, 2.0, 1.0], [8.0, 9.0, 4.0, 0.0], [3.0, 6.0, 5.0, 2.0]])
 STRIPES = 10.0 + np.arange(36 * 28).reshape(36, 28) % 5
 milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
-within_memory = runpy.run_path(str(Path(__file__).with_name("project_memory.py")))["within_memory"]
 
 
 def error(picture):
@@ -53,8 +50,9 @@ def exact_inverse_error(student):
     return error(np.linalg.multi_dot([np.linalg.inv(A), blurred, np.linalg.inv(B).T]))
 
 
-@within_memory(
+@exercise(
     hint="Write both matrices as UΣVᵀ. Which products with Y and with Θ make the blur entrywise?",
+    megabytes=4,  # the forbidden matrix takes 8 in the last case
     advice="A matrix with a row and a column for each pixel would take 34 GB for the scan. "
     "Use the SVDs of A and B, and no np.kron.",
     cases=[
@@ -84,7 +82,8 @@ def _(A, B, Y, lam):
     "This is ridge down the columns and then along the rows, which is not the same."
 )
 def _(A, B, Y, lam):
-    return separable_deblur(np.eye(len(A)), B, separable_deblur(A, np.eye(len(B)), Y, lam), lam)
+    down_the_columns = separable_deblur(A, np.eye(len(B)), Y, lam)
+    return separable_deblur(np.eye(len(A)), B, down_the_columns, lam)
 
 
 @milestone(hint="Compare with the scan, and neither round nor clip.")

@@ -1,8 +1,6 @@
 """Self-checks for the spectra project. The references call libraries: your own code may not."""
 
-import runpy
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
 
 import numpy as np
 from scipy.signal import savgol_filter
@@ -23,16 +21,17 @@ WIDE = np.array(
 )
 AMOUNTS = np.array([4.0, 9.0, 1.0, 6.0])
 milestone = partial(finding, tolerance=1e-5, cases=[("your name",)])  # variants differ little
-within_memory = runpy.run_path(str(Path(__file__).with_name("project_memory.py")))["within_memory"]
 
 
-def in_window(data):
-    spectra, assays = data
+@cache
+def in_window(load):
+    spectra, assays = load()
     return spectra.loc[:, 950:1500].to_numpy(), assays["glucose"].to_numpy()
 
 
-@within_memory(
+@exercise(
     hint="Centre X and y. Then θ = Xᵀα, where α solves an n × n system, and θ₀ restores the means.",
+    megabytes=4,  # the forbidden matrix takes 8 in the last case
     advice="That case has 4 rows and 1,001 columns. Make no p × p matrix: solve an n × n system, "
     "or take the SVD with full_matrices=False.",
     cases=[
@@ -66,12 +65,12 @@ def held_out_error(X, y, held_out, lam):
 
 @milestone(hint="Fit the rows where held_out is False, and predict the others.")
 def held_out_standards_error(student):
-    return held_out_error(*in_window(glucose_standards()), spectra_variant(student).held_out, 1e-4)
+    return held_out_error(*in_window(glucose_standards), spectra_variant(student).held_out, 1e-4)
 
 
 @held_out_standards_error.mistake("The roles are swapped. Fit the 15, and predict the 6.")
 def _(student):
-    return held_out_error(*in_window(glucose_standards()), ~spectra_variant(student).held_out, 1e-4)
+    return held_out_error(*in_window(glucose_standards), ~spectra_variant(student).held_out, 1e-4)
 
 
 @exercise(
@@ -95,9 +94,9 @@ def _(X, y, lam):
 
 @milestone(hint="Fit all 21 standards, and predict the pilot rows of the fermenter.")
 def pilot_samples_error(student):
-    X, y = in_window(glucose_fermenter())
+    X, y = in_window(glucose_fermenter)
     pilot = spectra_variant(student).pilot
-    fit = Ridge(alpha=1e-4).fit(*in_window(glucose_standards()))
+    fit = Ridge(alpha=1e-4).fit(*in_window(glucose_standards))
     return root_mean_squared_error(y[pilot], fit.predict(X[pilot]))
 
 
@@ -121,7 +120,6 @@ def _(spectra, m, order):
 
 @milestone(hint="Cut the window first, filter it, and then split the rows.")
 def filtered_standards_error(student):
-    X, y = in_window(glucose_standards())
-    return held_out_error(
-        local_parabola_filter(X, 7, 1), y, spectra_variant(student).held_out, 1e-6
-    )
+    X, y = in_window(glucose_standards)
+    slopes = local_parabola_filter(X, 7, 1)
+    return held_out_error(slopes, y, spectra_variant(student).held_out, 1e-6)

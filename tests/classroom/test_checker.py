@@ -136,6 +136,11 @@ def test_a_solution_comes_with_what_it_needs_and_no_more(run, tmp_path):
     assert run(shown + "check(root_of_half)").startswith("Right")
 
 
+def test_a_projects_reference_is_shown_as_the_manual_says(run):
+    shown = run("check.solution('wide_ridge_calibration')")
+    assert run(shown + "check(wide_ridge_calibration)").startswith("Right")
+
+
 def test_a_number_is_checked_by_name(run, tmp_path):
     (tmp_path / "exercises" / "homework.py").write_text(SHEET)
     assert run("check.number('letters', 3, 'Ada')").startswith("Right")

@@ -90,6 +90,14 @@ def test_an_exception_is_shown_with_the_students_own_line():
     assert "SystemExit" in centred.verdict(lambda x: sys.exit())
 
 
+@pytest.fixture
+def short_limit(monkeypatch):
+    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
+    gc.disable()  # or a pause for it might use up the limit
+    yield
+    gc.enable()
+
+
 def spin(x):
     while True:
         x = -x
@@ -147,34 +155,29 @@ def spin_and_give_up(x):
         lambda x: (1 for _ in itertools.count()),
     ],
 )
-def test_an_endless_loop_is_stopped(answer, monkeypatch):
-    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
-    gc.collect()  # now, so that no pause for it uses up the limit
+def test_an_endless_loop_is_stopped(answer, short_limit):
     tracer = sys.gettrace()
     assert "Does a loop never end?\n  at line" in centred.verdict(answer)
     assert sys.gettrace() is tracer
 
 
-def test_a_loop_that_never_leaves_its_line_is_stopped(monkeypatch):
-    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
+def test_a_loop_that_never_leaves_its_line_is_stopped(short_limit):
     exec("def spin(x):\n    while True: pass", cell := {})
     assert "Does a loop never end?" in centred.verdict(cell["spin"])
 
 
-def test_an_endless_loop_is_stopped_outside_the_main_thread(monkeypatch):
-    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
+def test_an_endless_loop_is_stopped_outside_the_main_thread(short_limit):
     with ThreadPoolExecutor(1) as pool:
         late, right = pool.map(centred.verdict, [spin_past_any_except, in_place])
     assert "Does a loop never end?" in late and right.startswith("Right")
 
 
 @pytest.mark.parametrize("stream", ["stdout", "stderr"])
-def test_endless_printing_is_cut_short(stream, monkeypatch, capsys):
+def test_endless_printing_is_cut_short(stream, short_limit, monkeypatch, capsys):
     def chatter(x):
         while True:
             print("again", file=getattr(sys, stream))
 
-    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
     monkeypatch.setattr(running, "PRINT_LIMIT", 12)
     assert "Does a loop never end?" in centred.verdict(chatter)
     print("afterwards", file=getattr(sys, stream))
@@ -243,6 +246,7 @@ class AnyText(str):
         (5e-19, 5.0001e-19, [0, 5.01e-19, -5e-19, 1e-6]),
         ((5e-19, 300.0), [5e-19, 300], [(0, 300.0), (5e-19, 301)]),
         ({"J": 5e-19, "K": 300.0}, {"K": 300, "J": 5e-19}, [{"J": 0, "K": 300.0}]),
+        (300 * np.array([np.cos(np.pi / 2), 1]), [0, 300], [[0.01, 300]]),
         (np.array([2e30, 0]), [2e30, 1e15], [[2e30, 1e27]]),
         ([2e-19, 1e-35], [2e-19, 0], [[0, 0], [2e-19, 1e-21]]),
         (np.array([1e6, 1e-2]), [1e6, 1.001e-2], [[1e6, 0], [1e6, 2e-2]]),
@@ -304,15 +308,22 @@ def test_an_iteration_may_err_as_much_in_a_small_case_as_in_a_large_one():
     assert asked.verdict(lambda x: (x, 1.001e-19 * x)).startswith("Wrong")
 
 
-def test_a_time_limit_that_was_caught_still_holds_for_the_next_case(monkeypatch):
+def test_a_time_limit_that_was_caught_still_holds_for_the_next_case(short_limit):
     def answer(x):
         try:
             spin(x)
         except BaseException:
             return [-1, 1]
 
-    monkeypatch.setattr(running, "TIME_LIMIT", 0.2)
     assert "Does a loop never end?" in centred.verdict(answer)
+
+
+def test_an_answer_may_be_held_to_a_limit_on_memory():
+    limited = exercise(hint="", cases=[(2,), (1000,)], megabytes=4, advice="Make no matrix.")
+    square = limited(lambda n: n * n)
+    assert square.verdict(lambda n: n * np.ones(n).sum()).startswith("Right")
+    verdict = square.verdict(lambda n: np.ones((n, n)).sum())
+    assert verdict.endswith("needs over 4 MB for the last case.\nMake no matrix.")
 
 
 def test_an_answer_that_is_all_rounding_needs_a_margin():

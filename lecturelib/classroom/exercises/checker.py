@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from lecturelib.classroom.errors import inner_function
 from lecturelib.classroom.exercises.findings import Finding
-from lecturelib.classroom.exercises.marking import Exercise, Function, Question
+from lecturelib.classroom.exercises.marking import Exercise
+from lecturelib.classroom.exercises.question import Function, Question
 from lecturelib.classroom.exercises.sheets import find, solution
 from lecturelib.classroom.source import show_code
 
@@ -42,10 +43,13 @@ class Check:
         By default, the name is the function's, and the file is any of the course's.
         """
         files = None if file is None else [Path(file)]
-        found = _look_up(Exercise, attempt, files) if name is None else find(name, files)
-        if name is not None and not isinstance(found, Exercise):  # or a slip would fail everyone
+        if name is None:
+            found = _look_up(Exercise, attempt, files)
+        elif isinstance(named := find(name, files), Exercise):
+            found = named
+        else:  # an error, or the grader's slip would fail everyone
             raise ValueError(f"There is no exercise called {name!r} in {file or 'the course'}.")
-        return isinstance(found, Exercise) and found.verdict(attempt).startswith("Right")
+        return found is not None and found.verdict(attempt).startswith("Right")
 
     def hint(self, attempt: Function | str) -> None:
         """Print a hint for the exercise that asks for this function, or has this name."""
@@ -65,13 +69,16 @@ def _look_up(kind: type[Kind], attempt: object, files: list[Path] | None = None)
     """Find the question that `attempt` names or answers, or print why there is none."""
 
     def called(*names: str) -> list[Kind]:
-        return [found for name in names if isinstance(found := find(name, files), kind)]
+        questions = [find(name, files) for name in names]
+        return [question for question in questions if isinstance(question, kind)]
 
+    found: list[Kind] = []
     if callable(attempt):
+        caller = sys._getframe(2)  # the code that called a method of Check
         own_name = getattr(attempt, "__name__", "")
-        found = called(*_variables_of(attempt, sys._getframe(2))) or called(own_name)
-    else:
-        found = called(attempt) if isinstance(attempt, str) and kind is not Exercise else []
+        found = called(*_variables_of(attempt, caller)) or called(own_name)
+    elif isinstance(attempt, str) and kind is not Exercise:  # a name alone cannot be marked
+        found = called(attempt)
     if len(found) == 1:
         return found[0]
     if found:

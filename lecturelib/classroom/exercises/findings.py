@@ -5,8 +5,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from lecturelib.classroom.exercises.comparing import ROUNDING, Tolerance, one_number, shown
-from lecturelib.classroom.exercises.marking import Cases, Function, Question
+from lecturelib.classroom.exercises.comparing import ROUNDING, Tolerance
+from lecturelib.classroom.exercises.question import Cases, Function, Question
+from lecturelib.classroom.exercises.values import one_number, shown
 
 SAME = Tolerance(ROUNDING, margin=0)
 
@@ -36,7 +37,8 @@ class Finding(Question):
             return None if SAME.agree(number, expected) else self._rival(number, expected, given)
         slips = self._slips(expected, given)
         if likely := [slip for slip in slips if self._stands_for(number, slip)]:
-            return slips[min(likely, key=lambda slip: abs(slip - number))]
+            nearest = min(likely, key=lambda slip: abs(slip - number))
+            return slips[nearest]
         if number in _roundings(expected, fewest=2):
             return "Likely mistake: Rounded too far. Give three significant figures."
         return ""
@@ -58,11 +60,12 @@ class Finding(Question):
 
     def _slips(self, expected: float, given: tuple[Any, ...]) -> dict[float, str]:
         """Return the number that each known mistake gives, unless it happens to be the answer."""
-        return {
-            slip: f"Likely mistake: {message}"
-            for message, (result,) in reversed(self._mistaken([given]).items())
-            if (slip := one_number(result)) is not None and not SAME.agree(slip, expected)
-        }
+        slips: dict[float, str] = {}
+        for message, (result,) in self._mistaken([given]):
+            slip = one_number(result)
+            if slip is not None and not SAME.agree(slip, expected):
+                slips.setdefault(slip, message)
+        return slips
 
 
 def finding(
@@ -91,6 +94,8 @@ def _roundings(exact: float, fewest: int = 3) -> list[float]:
 
 def _half_the_last_figure(number: float) -> float:
     """Return how far a number may have been rounded, if it was typed to three figures or more."""
+    if number == 0:
+        return 0.0
     typed = Decimal(repr(number)).normalize()
     figures = max(3, len(typed.as_tuple().digits))
-    return 0.5 * 10.0 ** (typed.adjusted() + 1 - figures) if number else 0.0
+    return 0.5 * 10.0 ** (typed.adjusted() + 1 - figures)

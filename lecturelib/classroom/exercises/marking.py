@@ -1,68 +1,28 @@
-"""What an author writes: a reference answer with its cases and known mistakes."""
+"""Mark a function, by trying it and the reference answer on the same cases."""
 
 import ast
 import copy
 import inspect
 import textwrap
 import traceback
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from types import CodeType
 from typing import Any
 
-import numpy as np
-
 from lecturelib.classroom.errors import code_of, describe_error
-from lecturelib.classroom.exercises.comparing import Tolerance, shown
-from lecturelib.classroom.exercises.running import collected, outcomes
-
-Function = Callable[..., Any]
-Cases = Sequence[tuple[Any, ...]]
+from lecturelib.classroom.exercises.comparing import UNEXPLAINED, Tolerance
+from lecturelib.classroom.exercises.question import Cases, Function, Question
+from lecturelib.classroom.exercises.running import collected, megabytes_used, outcomes
+from lecturelib.classroom.exercises.values import shown
 
 
 @dataclass
-class Question:
-    """A reference answer, with its hint, the inputs to try and the known mistakes."""
-
-    answer: Function
-    hint: str
-    cases: Cases
-    tolerance: Tolerance
-    mistakes: dict[str, Function] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        listed = isinstance(self.cases, Sequence)
-        if not listed or not all(isinstance(case, tuple | list) for case in self.cases):
-            raise TypeError("Each case is a tuple of arguments. Write cases=[(3,), (4,)].")
-
-    def __call__(self, *arguments: Any) -> Any:
-        """Run the reference answer, so that a mistake can be written as a change to it."""
-        return self.answer(*arguments)
-
-    def mistake(self, message: str) -> Callable[[Function], Function]:
-        """Decorate a wrong answer. A student whose answer behaves like it sees `message`."""
-        if not isinstance(message, str):
-            raise TypeError(f'Give the mistake its message: @{self.name}.mistake("...").')
-        return lambda wrong: self.mistakes.setdefault(message, wrong)
-
-    @property
-    def name(self) -> str:
-        """The name by which a notebook asks for this question."""
-        return self.answer.__name__
-
-    def _takes(self, arguments: tuple[Any, ...]) -> bool:
-        try:
-            inspect.signature(self.answer).bind(*arguments)
-        except TypeError:
-            return False
-        return True
-
-    def _mistaken(self, cases: Cases) -> dict[str, list[Any]]:
-        with np.errstate(all="ignore"):  # the overflow in a known mistake is not the student's
-            return {message: outcomes(wrong, cases) for message, wrong in self.mistakes.items()}
-
-
 class Exercise(Question):
     """A question whose answer is a function."""
+
+    megabytes: float | None = None  # that the last case may allocate
+    advice: str = ""  # for an answer that takes more
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -83,19 +43,27 @@ class Exercise(Question):
         tolerance = self.tolerance.for_answers(answers)
         for case, actual, expected in zip(self.cases, results, answers, strict=True):
             if clashes := list(tolerance.clashes(actual, expected)):
-                names = inspect.signature(self.answer).parameters
-                rows = [*zip(names, case, strict=False), ("expected", expected)]
                 lines = [f"Wrong: {self.name} fails on this input."]
-                lines += [f"  {label} = {shown(value)}" for label, value in rows]
+                names = inspect.signature(self.answer).parameters
+                for name, argument in zip(names, case, strict=False):
+                    lines.append(f"  {name} = {shown(argument)}")
+                lines.append(f"  expected = {shown(expected)}")
                 lines += _complaints(attempt, actual, clashes)
-                return "\n".join(lines + self._likely_mistake(results))
+                lines += self._likely_mistake(results)
+                return "\n".join(lines)
+        # Measured on a second run, so that the attempt's imports are not counted.
+        if self.megabytes is not None and megabytes_used(attempt, self.cases[-1]) > self.megabytes:
+            return (
+                f"Wrong: {self.name} gives the right numbers, but needs over {self.megabytes} MB "
+                f"for the last case.\n{self.advice}"
+            ).strip()
         return f"Right: {self.name} passes all {len(self.cases)} cases."
 
     def _likely_mistake(self, results: list[Any]) -> list[str]:
-        for message, known in self._mistaken(self.cases).items():
+        for message, known in self._mistaken(self.cases):
             tolerance = replace(self.tolerance.for_answers(known), any_overflow=True)
             if all(map(tolerance.agree, results, known)):
-                return [f"Likely mistake: {message}"]
+                return [message]
         return []
 
 
@@ -105,15 +73,19 @@ def exercise(
     cases: Cases = (),
     tolerance: float = 1e-4,
     margin: float = 0,
+    megabytes: float | None = None,
+    advice: str = "",
 ) -> Callable[[Function], Exercise]:
     """Decorate a reference answer. Each case is a tuple of arguments; put the smallest first.
 
     Numbers agree within the share `tolerance` of the expected value, and integers exactly.
     `margin` adds an absolute allowance, for an answer that is zero but for rounding.
+    An answer that allocates over `megabytes` on the last case is wrong, and is told `advice`.
     """
     if bare or hint is None:
         raise TypeError('Write @exercise(hint="...", cases=[...]) above the reference answer.')
-    return lambda answer: Exercise(answer, hint, cases, Tolerance(tolerance, margin))
+    allowed = Tolerance(tolerance, margin)
+    return lambda answer: Exercise(answer, hint, cases, allowed, megabytes=megabytes, advice=advice)
 
 
 def _next_step(name: str, attempt: Function, error: BaseException) -> str:
@@ -121,14 +93,19 @@ def _next_step(name: str, attempt: Function, error: BaseException) -> str:
     *_, (frame, line) = traceback.walk_tb(error.__traceback__)
     if code_of(attempt) not in (frame.f_code, None):
         return f"It calls {frame.f_code.co_name}, which still raises NotImplementedError."
-    try:
-        lines, first = inspect.getsourcelines(frame.f_code)
-    except OSError:  # made by exec, so there is no source to read
-        lines, first = [], 0
-    below = ast.walk(ast.parse(textwrap.dedent("".join(lines))))
-    if any(isinstance(node, ast.stmt) and first + node.lineno - 1 > line for node in below):
+    if _has_code_below(frame.f_code, line):
         return f"Delete the raise NotImplementedError at line {line}: the code below never runs."
     return f"For help, run check.hint({name})."
+
+
+def _has_code_below(function: CodeType, line: int) -> bool:
+    try:
+        lines, first = inspect.getsourcelines(function)
+    except OSError:  # made by exec, so there is no source to read
+        return False
+    nodes = ast.walk(ast.parse(textwrap.dedent("".join(lines))))
+    last = max(node.lineno for node in nodes if isinstance(node, ast.stmt))
+    return first + last - 1 > line
 
 
 def _complaints(attempt: Function, actual: Any, clashes: list[str]) -> list[str]:
@@ -136,4 +113,5 @@ def _complaints(attempt: Function, actual: Any, clashes: list[str]) -> list[str]
         return [f"  yours raised {describe_error(actual, attempt)}"]
     if actual is None:
         return ["  yours returned None. Is the return statement missing?"]
-    return [f"  yours = {shown(actual)}", *dict.fromkeys(filter(None, clashes))]
+    sentences = [clash for clash in dict.fromkeys(clashes) if clash != UNEXPLAINED]
+    return [f"  yours = {shown(actual)}", *sentences]

@@ -5,6 +5,7 @@ import ctypes
 import sys
 import threading
 import traceback
+import tracemalloc
 from bdb import BdbQuit
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
@@ -14,7 +15,7 @@ from typing import Any, TextIO
 TIME_LIMIT = 10  # seconds for all the cases of one check
 PRINT_LIMIT = 5000  # characters for all the cases of one check
 
-_late_threads: set[int] = set()
+_late_threads: set[int] = set()  # those whose check has passed its deadline
 
 
 def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Any]:
@@ -29,15 +30,29 @@ def outcomes(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> 
             redirect_stderr(stderr),
             _time_limit(thread),
         ):
-            results.extend(_outcome(function, copy.deepcopy(case)) for case in cases)
+            for case in cases:
+                results.append(_outcome(function, copy.deepcopy(case)))
     except _TimeUp as error:
         late = TimeoutError(f"still running after {TIME_LIMIT} s. Does a loop never end?")
-        results += [late.with_traceback(error.__traceback__)] * (len(cases) - len(results))
+        unfinished = len(cases) - len(results)
+        results += [late.with_traceback(error.__traceback__)] * unfinished
     finally:
         if thread in _late_threads:
             _late_threads.remove(thread)
             sys.settrace(tracer)
     return results
+
+
+def megabytes_used(function: Callable[..., Any], case: tuple[Any, ...]) -> float:
+    """Return the most that the function has allocated at once, in Python and in NumPy."""
+    tracemalloc.start()
+    try:
+        tracemalloc.clear_traces()
+        outcomes(function, [case])
+        _, peak = tracemalloc.get_traced_memory()
+        return peak / 1e6
+    finally:
+        tracemalloc.stop()
 
 
 def collected(result: Any) -> Any:
