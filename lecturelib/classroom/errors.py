@@ -21,8 +21,10 @@ def code_of(function: Any) -> CodeType | None:
 
 def describe_error(error: BaseException, function: Any) -> str:
     """Name an error, with the last line that it passed in the cell that defines `function`."""
-    code, place = code_of(function), ""
+    code = code_of(function)
+    place = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if code and frame.f_code.co_filename == code.co_filename:
-            place = f"\n  at line {number}: {linecache.getline(code.co_filename, number).strip()}"
+            line = linecache.getline(code.co_filename, number).strip()
+            place = f"\n  at line {number}: {line}"
     return f"{type(error).__name__}: {error}{place}"

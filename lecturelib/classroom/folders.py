@@ -10,9 +10,8 @@ RECORD = ".lecturelib.json"  # in a student's copy: what was put there
 def installed_lectures() -> Path:
     """Return the folder of original notebooks: inside an installed package, or beside a clone's."""
     package = Path(__file__).resolve().parents[1]
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+    inside = package / "notebooks"
+    return inside if inside.is_dir() else package.parent / "notebooks"
 
 
 def enclosing_copy(folder: Path) -> Path | None:

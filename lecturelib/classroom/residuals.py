@@ -29,7 +29,8 @@ def draw_residuals(fit: GoodnessOfFit) -> Figure:
         raise TypeError("draw_residuals takes the result of fit_ols or fit_curve.")
     if fit.dof == 0:
         raise ValueError("The fit passes through every row, so it has no residuals to draw.")
-    residuals, axes = fit._white(), fit._axes()
+    residuals = fit._white()
+    axes = fit._axes()
     noise = np.random.default_rng(SEED).standard_normal(len(residuals.e))
     pure = replace(residuals, e=noise - residuals.Q @ (noise @ residuals.Q))
     sample = residuals.sample()
@@ -76,5 +77,6 @@ def _draw_row(
 def _rows_to_show(residuals: Residuals) -> Indices:
     n = len(residuals.e)
     some = np.random.default_rng(0).choice(n, min(n, MAX_POINTS), replace=False)
-    far = np.argsort(-np.abs(residuals.e))[:EXTREMES], np.argsort(residuals.freedom)[:EXTREMES]
-    return np.unique(np.concatenate([some, *far]))
+    largest_residuals = np.argsort(-np.abs(residuals.e))[:EXTREMES]
+    largest_leverages = np.argsort(residuals.freedom)[:EXTREMES]
+    return np.unique(np.concatenate([some, largest_residuals, largest_leverages]))

@@ -15,11 +15,7 @@ def show_source(definition: Any) -> None:
     if inspect.ismodule(definition) or definition.__name__ == "<lambda>":
         show_code(textwrap.dedent(inspect.getsource(definition)))
         return
-    # Python does not know which cell defined a class, but it does know that of its methods.
-    in_cell = inspect.isclass(definition) and definition.__module__ == "__main__"
-    parts = filter(inspect.isfunction, vars(definition).values()) if in_cell else iter(())
-    written = (part for part in parts if linecache.getlines(part.__code__.co_filename))
-    lines, start = inspect.findsource(next(written, definition))
+    lines, start = inspect.findsource(_locatable(definition))
     named = [
         node
         for node in ast.walk(ast.parse("".join(lines)))
@@ -34,3 +30,12 @@ def show_source(definition: Any) -> None:
 def show_code(source: str) -> None:
     """Display `source` as highlighted Python."""
     display({"text/markdown": f"```python\n{source}```", "text/plain": source}, raw=True)
+
+
+def _locatable(definition: Any) -> Any:
+    """Python does not know which cell defined a class, but it does know that of its methods."""
+    if inspect.isclass(definition) and definition.__module__ == "__main__":
+        for method in filter(inspect.isfunction, vars(definition).values()):
+            if linecache.getlines(method.__code__.co_filename):  # a generated one has no source
+                return method
+    return definition

@@ -20,7 +20,8 @@ def show_figure(figure: Figure, description: str) -> None:
     FigureCanvasAgg(figure)
     # As in plt.show(), nothing is cut off. A layout engine sees to that at less cost.
     crop = None if figure.get_layout_engine() else "tight"
-    figure.savefig(file := io.BytesIO(), format="tiff", dpi="figure", bbox_inches=crop)
+    file = io.BytesIO()
+    figure.savefig(file, format="tiff", dpi="figure", bbox_inches=crop)
     picture = on_white(Image.open(file).convert("RGBA"))
     description = " ".join(description.split())
     show_still(picture, description, f"<Figure: {description}>")
@@ -50,10 +51,12 @@ def show_still(
 
 def on_white(picture: Image.Image) -> Image.Image:
     """Return a copy without transparency, so that black lettering shows in a dark theme too."""
-    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    white = Image.new("RGBA", picture.size, "white")
+    return Image.alpha_composite(white, picture).convert("RGB")
 
 
 def encode(picture: Image.Image, kind: str, **options: Any) -> str:
     """Return the file of `picture` in base 64. `kind` and `options` go to Pillow."""
-    picture.save(file := io.BytesIO(), kind, **options)
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
     return base64.b64encode(file.getvalue()).decode()

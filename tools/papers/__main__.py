@@ -55,10 +55,10 @@ def _check(options: argparse.Namespace) -> None:
 
 
 def _lectures(words: list[str]) -> list[int]:
-    known, chosen = bank.lectures(), set()
+    known = bank.lectures()
+    chosen = set()
     for word in words:
-        span = re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", word)
-        numbers = range(int(span[1]), int(span[2] or span[1]) + 1) if span else ()
+        numbers = _span(word)
         if not numbers or not set(numbers) <= set(known):
             raise PaperError(
                 f"Unknown lecture {word!r}. The bank has {', '.join(map(str, known))}. "
@@ -68,12 +68,22 @@ def _lectures(words: list[str]) -> list[int]:
     return sorted(chosen)
 
 
+def _span(word: str) -> range:
+    """Read "13" or "1-5". Any other word holds no numbers."""
+    ends = re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", word)
+    if not ends:
+        return range(0)
+    first, last = ends[1], ends[2] or ends[1]
+    return range(int(first), int(last) + 1)
+
+
 def _draw(lecture: int, options: argparse.Namespace) -> list[bank.Drawn]:
     problems = bank.problems_of(lecture)
     count = options.per_lecture or len(problems)
     if count > len(problems):
         raise PaperError(f"Lecture {lecture:02} has {len(problems)} problems. Lower --per-lecture.")
-    chosen = np.random.default_rng([options.seed, lecture]).permutation(len(problems))[:count]
+    rng = np.random.default_rng([options.seed, lecture])
+    chosen = rng.permutation(len(problems))[:count]
     return [bank.draw(lecture, problems[i], options.variants, options.seed) for i in sorted(chosen)]
 
 
@@ -89,9 +99,8 @@ def _questions(lecture: int) -> list[Question]:
 
 def _make(options: argparse.Namespace) -> dict[str, bytes]:
     lectures = _lectures(options.lectures)
-    title = options.title.strip() or f"Lecture{'s' * (len(lectures) > 1)} " + ", ".join(
-        options.lectures
-    )
+    noun = "Lectures" if len(lectures) > 1 else "Lecture"
+    title = options.title.strip() or f"{noun} {', '.join(options.lectures)}"
     problems = [drawn for lecture in lectures for drawn in _draw(lecture, options)]
     made = {}
     for name in dict.fromkeys(options.formats):

@@ -50,8 +50,10 @@ def problems_of(lecture: int) -> list[Problem]:
     """Return a lecture's problems, in the order of its file."""
     path = BANK / f"lecture_{lecture:02}.py"
     with _blaming(path.name):
-        found = [item for item in runpy.run_path(str(path)).values() if isinstance(item, Problem)]
-        if len({problem.title for problem in found}) < max(len(found), 1):
+        defined = runpy.run_path(str(path)).values()
+        found = [item for item in defined if isinstance(item, Problem)]
+        titles = {problem.title for problem in found}
+        if not found or len(titles) < len(found):
             raise ValueError("it needs at least one @problem, and a different title for each")
     return found
 

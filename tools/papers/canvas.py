@@ -26,7 +26,8 @@ def homework(title: str, problems: list[Drawn]) -> bytes:
         for index, variant in enumerate(drawn.variants):
             name = f"{drawn.lecture:02}-{drawn.problem.name}-{index + 1}.png"
             image = Image(name, drawn.pictures[index] or b"")
-            images += [image] if image.data else []
+            if variant.picture:
+                images.append(image)
             lines += [
                 f"Title: {drawn.title}, variant {index + 1}",
                 _line("1.", MARKUP.stem(variant, image.src_path)),
@@ -47,7 +48,7 @@ def quiz(title: str, questions: dict[int, list[Question]]) -> bytes:
             lines.append(f"Title: {lecture:02} Question {number:02}")
             lines.append(_line("1.", MARKUP.html(question.stem)))
             for option in question.options:
-                mark = f"{'*' if option.right else ''}{option.letter})"
+                mark = f"*{option.letter})" if option.right else f"{option.letter})"
                 lines.append(_line(mark, MARKUP.html(option.text)))
                 lines.append(_line("...", MARKUP.html(option.reply)))
     return _package(f"{title}: quiz", lines, [])

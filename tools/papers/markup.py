@@ -46,7 +46,8 @@ class Markup:
         if variant.picture:
             alternative = escape(" ".join(variant.picture.__doc__.split()))
             picture = f'<p><img src="{address}" alt="{alternative}" width="560"></p>'
-        return self.html(_unwrapped(variant.text)) + picture + self.html(f"*{variant.instruction}*")
+        instruction = self.html(f"*{variant.instruction}*")
+        return self.html(_unwrapped(variant.text)) + picture + instruction
 
     def solution(self, variant: Variant) -> str:
         margin = "" if variant.exact else rf" \pm {figures(variant.margin(variant.answer), 2)}"

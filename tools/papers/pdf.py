@@ -38,13 +38,11 @@ def papers(title: str, problems: list[Drawn], seed: int) -> dict[str, bytes]:
         page.goto(Path(__file__).with_name("paper.html").as_uri())
         page.add_script_tag(url=MATHJAX.as_uri())
         for index in range(len(problems[0].variants)):
-            paper, key = f"{title}: paper {index + 1}", f"{title}: key to paper {index + 1}"
-            printed[f"papers/paper-{index + 1:02}.pdf"] = _print(
-                page, paper, _paper(problems, index)
-            )
-            printed[f"keys/key-{index + 1:02}.pdf"] = _print(
-                page, key, f"<p>Seed {seed}.</p>{_key(problems, index)}"
-            )
+            number = index + 1
+            paper = _print(page, f"{title}: paper {number}", _paper(problems, index))
+            key = _print(page, f"{title}: key to paper {number}", _key(problems, index, seed))
+            printed[f"papers/paper-{number:02}.pdf"] = paper
+            printed[f"keys/key-{number:02}.pdf"] = key
     return printed
 
 
@@ -59,8 +57,8 @@ def _paper(problems: list[Drawn], index: int) -> str:
     return html
 
 
-def _key(problems: list[Drawn], index: int) -> str:
-    html = ""
+def _key(problems: list[Drawn], index: int, seed: int) -> str:
+    html = f"<p>Seed {seed}.</p>"
     for number, drawn in enumerate(problems, start=1):
         variant = drawn.variants[index]
         mistakes = f"<aside>{MARKUP.mistakes(variant)}</aside>"
@@ -84,8 +82,9 @@ def _print(page: Page, title: str, body: str) -> bytes:
         header_template="<span></span>",
         footer_template=f'<div style="font-size: 8pt; margin: auto">{footer}</div>',
     )
-    timeless, file = PdfWriter(), io.BytesIO()
+    timeless = PdfWriter()
     timeless.append(PdfReader(io.BytesIO(stamped)))  # the pages, without the time of printing
     timeless.add_metadata({"/Title": title})
+    file = io.BytesIO()
     timeless.write(file)
     return file.getvalue()
