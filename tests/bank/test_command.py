@@ -35,18 +35,39 @@ def awkward(rng):
 """
 
 
-@pytest.fixture
-def run(tmp_path, require):
+@pytest.fixture(scope="module")
+def write(require):
     """Run the command, and return its folder."""
 
-    def run(arguments, *more, name="out"):
+    def write(folder, arguments, *more):
         needed = ["text2qti", "mdit_py_plugins", "pypdf", "sphinx-mathjax-offline"]
         require(all(map(find_spec, needed)), "needs `uv sync --group bank --group site`")
         require("pdf" not in arguments or shutil.which("chromium"), "needs chromium")
-        main([str(tmp_path / name), "--seed", "3", *arguments.split(), *more])
-        return tmp_path / name
+        main([str(folder), "--seed", "3", *arguments.split(), *more])
+        return folder
 
-    return run
+    return write
+
+
+@pytest.fixture
+def run(tmp_path, write):
+    return lambda *arguments, name="out": write(tmp_path / name, *arguments)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[[4], pytest.param(bank.lectures(), marks=pytest.mark.exhaustive)],
+    ids=len,
+)
+def lectures(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def folder(lectures, write, tmp_path_factory):
+    """One run of the command, for the tests that only read its files."""
+    arguments = "--variants 3 --formats moodle canvas --lectures"
+    return write(tmp_path_factory.mktemp("papers") / "out", arguments, *map(str, lectures))
 
 
 @pytest.fixture
@@ -98,16 +119,9 @@ def drawn_for(lectures, count):
     return [bank.draw(n, each, count, 3) for n in lectures for each in bank.problems_of(n)]
 
 
-SOME_OR_ALL = pytest.mark.parametrize(
-    "lectures", [[4], pytest.param(bank.lectures(), marks=pytest.mark.exhaustive)], ids=len
-)
-
-
-@SOME_OR_ALL
-def test_moodle_marks_each_variant_and_knows_its_mistakes(run, lectures):
-    folder = run("--variants 2 --formats moodle --lectures", *map(str, lectures))
+def test_moodle_marks_each_variant_and_knows_its_mistakes(folder, lectures):
     questions = iter(within(moodle(folder / "homework-moodle.xml"), "question"))
-    for drawn in drawn_for(lectures, 2):
+    for drawn in drawn_for(lectures, 3):
         assert text_of(next(questions), "category", "text").endswith(f"/{drawn.title}")
         for variant in drawn.variants:
             question = next(questions)
@@ -129,11 +143,9 @@ def test_moodle_marks_each_variant_and_knows_its_mistakes(run, lectures):
     assert next(questions, None) is None
 
 
-@SOME_OR_ALL
-def test_canvas_draws_one_variant_of_each_problem(run, lectures):
-    folder = run("--variants 2 --formats canvas --lectures", *map(str, lectures))
+def test_canvas_draws_one_variant_of_each_problem(folder, lectures):
     quiz, package = canvas(folder / "homework-canvas.zip")
-    for group, drawn in zip(within(quiz, "section")[1:], drawn_for(lectures, 2), strict=True):
+    for group, drawn in zip(within(quiz, "section")[1:], drawn_for(lectures, 3), strict=True):
         assert text_of(group, "selection_number") == "1"
         for index, item in enumerate(within(group, "item")):
             variant = drawn.variants[index]
@@ -145,12 +157,10 @@ def test_canvas_draws_one_variant_of_each_problem(run, lectures):
             images = html_of(item, "presentation", "mattext").select("img:not(.equation_image)")
             stored = [package.read(unquote(i["src"]).split("FILEBASE$/")[1]) for i in images]
             assert stored == ([drawn.pictures[index]] if variant.picture else [])
-        assert index == 1
+        assert index == 2
 
 
-@SOME_OR_ALL
-def test_the_quizzes_are_the_lectures_questions(run, lectures):
-    folder = run("--variants 1 --formats moodle canvas --lectures", *map(str, lectures))
+def test_the_quizzes_are_the_lectures_questions(folder, lectures):
     asked = [question for n in lectures for question in questions_in(LECTURES[n])]
     in_moodle = within(moodle(folder / "quiz-moodle.xml"), "question", type="multichoice")
     in_canvas = within(canvas(folder / "quiz-canvas.zip")[0], "item")
@@ -167,9 +177,7 @@ def test_the_quizzes_are_the_lectures_questions(run, lectures):
         assert [html_of(reply, "mattext").text.startswith("Yes.") for reply in replies] == right
 
 
-@SOME_OR_ALL
-def test_no_markup_is_left_raw(run, lectures):
-    folder = run("--variants 3 --formats canvas --lectures", *map(str, lectures))
+def test_no_markup_is_left_raw(folder):
     for name in ("homework", "quiz"):
         for node in within(canvas(folder / f"{name}-canvas.zip")[0], "mattext"):
             html = html_of(node)

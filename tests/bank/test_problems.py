@@ -3,6 +3,7 @@
 import pickle
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from tests.bank import routes
@@ -30,19 +31,20 @@ def test_every_lecture_has_three_problems_of_a_fair_length():
 def test_a_second_route_gives_the_answer_and_none_of_the_mistakes(lecture, problem, seeds):
     for seed in seeds:
         variants = bank.draw(lecture, problem, bank.MOST_VARIANTS, seed).variants
+        pages = set()
         for variant in variants:
-            found = getattr(routes, problem.name)(Page(variant))
+            page = Page(variant)
+            pages.add((variant.text, pickle.dumps(page.drawn.calls)))
+            found = getattr(routes, problem.name)(page)
             assert abs(found - variant.answer) <= variant.margin(variant.answer) / 2, variant.text
             for one, other in combinations([variant.answer, *variant.mistakes.values()], 2):
                 assert abs(one - other) > 2 * (variant.margin(one) + variant.margin(other))
-
-        pages = {(v.text, pickle.dumps(Page(v).drawn.calls)) for v in variants}
         assert len(pages) == len(variants)
 
         # No number that is passed round the class serves for many.
-        for guess in variants:
-            hits = [abs(guess.answer - v.answer) <= v.margin(v.answer) for v in variants]
-            assert sum(hits) <= 0.4 * len(variants)
+        answers, margins = np.array([(v.answer, v.margin(v.answer)) for v in variants]).T
+        hits = abs(answers[:, None] - answers) <= margins
+        assert hits.sum(axis=1).max() <= 0.4 * len(variants)
 
 
 def test_more_variants_leave_the_first_ones_as_they_were():

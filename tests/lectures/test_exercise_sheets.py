@@ -16,9 +16,12 @@ from tools.refresh import COURSE, LECTURES, PROJECTS
 
 SHEETS = {path: questions(path) for path in LECTURES + PROJECTS}
 # What only the notebooks in students' stored folders still ask.
-for retired in COURSE.glob("exercises/retired.py"):
-    defined_there = runpy.run_path(str(retired)).items()
-    SHEETS[retired] = {name: q for name, q in defined_there if isinstance(q, Exercise | Finding)}
+RETIRED = COURSE / "exercises" / "retired.py"
+SHEETS[RETIRED] = {
+    name: value
+    for name, value in runpy.run_path(str(RETIRED)).items()
+    if isinstance(value, Exercise | Finding)
+}
 
 
 def every(kind):
@@ -76,13 +79,13 @@ def test_each_known_mistake_fails_with_its_own_message(exercise):
 
 @every(Finding)
 def test_a_finding_accepts_its_shown_solution_and_refuses_each_mistake(finding):
-    given = finding.cases[0]
-    number = defined(solution(finding), finding.answer.__name__)(*given)
-    assert finding.verdict(number, *given).startswith("Right")
+    shown = defined(solution(finding), finding.name)
     for given in finding.cases:
         # Work each number out once: some take a second.
         mistakes = {message: constant(wrong(*given)) for message, wrong in finding.mistakes.items()}
         once = dataclasses.replace(finding, answer=constant(finding(*given)), mistakes=mistakes)
+        if given is finding.cases[0]:
+            assert once.verdict(shown(*given)).startswith("Right")
         for message, wrong in mistakes.items():
             verdict = once.verdict(wrong())
             assert verdict.startswith("Wrong") and verdict.endswith(message)

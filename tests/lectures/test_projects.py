@@ -61,11 +61,18 @@ def test_every_project_has_a_solution():
     assert [path.stem for path in PROJECTS] == [path.stem for path in SOLUTIONS] == sorted(FINDINGS)
 
 
-@each(PROJECTS)
-def test_as_given_and_alone_in_a_folder_every_check_is_unanswered(path, tmp_path):
-    outputs = run([cell.source for cell in cells(path, "code")], tmp_path)
-    unanswered = ["Unanswered"] * len(questions(path))
-    assert verdicts("\n".join(map(seen, outputs))) == verdicts(saved(path)) == unanswered
+def test_as_given_and_alone_in_a_folder_every_check_is_unanswered(tmp_path):
+    # They share a kernel here. nbval gives each a new one, in the course's folder.
+    sources, owners = [], []
+    for path in PROJECTS:
+        code = ["%reset -f", *(cell.source for cell in cells(path, "code"))]
+        sources += code
+        owners += [path] * len(code)
+    outputs = list(zip(owners, run(sources, tmp_path), strict=True))
+    for path in PROJECTS:
+        shown = "\n".join(seen(output) for owner, output in outputs if owner == path)
+        unanswered = ["Unanswered"] * len(questions(path))
+        assert verdicts(shown) == verdicts(saved(path)) == unanswered, path.name
 
 
 @each(PROJECTS)
