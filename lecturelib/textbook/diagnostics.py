@@ -1,7 +1,7 @@
 """Checking a model: lecture 17. X holds its own column of ones."""
 
 import numpy as np
-from scipy import linalg, stats
+import scipy  # loads scipy.stats, which is slow, only when it is used
 
 from lecturelib.textbook.error_bars import chi_squared_fit
 from lecturelib.textbook.types import Array
@@ -10,7 +10,7 @@ from lecturelib.textbook.types import Array
 def column_basis(X: Array) -> Array:
     """Return Q, whose orthonormal columns span those of X, so that H = QQᵀ."""
     X = X[:, X.any(axis=0)]
-    Q: Array = linalg.orth(X / np.linalg.norm(X, axis=0))  # so that units cannot hide a column
+    Q: Array = scipy.linalg.orth(X / np.linalg.norm(X, axis=0))  # so units cannot hide a column
     return Q
 
 
@@ -23,7 +23,7 @@ def f_test(X: Array, X_extra: Array, y: Array) -> tuple[float, float]:
     q = Q_big.shape[1] - Q_small.shape[1]  # a column that the others can make does not count
     nu = len(y) - Q_big.shape[1]
     F = ((C_small - C_big) / q) / (C_big / nu)
-    return float(F), float(stats.f.sf(F, q, nu))
+    return float(F), float(scipy.stats.f.sf(F, q, nu))
 
 
 def cook_distances(X: Array, y: Array) -> Array:
