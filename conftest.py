@@ -11,7 +11,16 @@ pytest.register_assert_rewrite("tests.lectures.after_run_all")
 # Whether a progress bar appears depends on the machine's speed, so nbval must not see one.
 os.environ["TQDM_DISABLE"] = "1"
 
-SLOW = ("tests/browser/", "tests/lectures/test_touching.py", "notebooks/")
+# Each file goes whole to one worker. The longest start first, or one would be left running alone.
+LONGEST_FIRST = [
+    "tests/site/test_published.py",
+    "tests/browser/test_lectures.py",
+    "tests/lectures/test_touching.py",
+    "tests/lectures/test_stored_folders.py",
+    "tests/browser/",
+    "notebooks/",
+    "",
+]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -25,5 +34,7 @@ def pytest_make_collect_report(collector):
 
 
 def pytest_collection_modifyitems(items):
-    """Run the quick tests first. The site's take longest, so they start before the other walks."""
-    items.sort(key=lambda item: (item.nodeid.startswith(SLOW), "/site/" not in item.nodeid))
+    def rank(item):
+        return next(n for n, start in enumerate(LONGEST_FIRST) if item.nodeid.startswith(start))
+
+    items.sort(key=rank)

@@ -42,7 +42,7 @@ def link(require):
 def stored_folder(request, tmp_path, require):
     """A student's folder as each release made it: the first with no record, the second with one."""
     require(shutil.which("git"), "the releases are read with git")
-    command = ["git", "-c", "core.autocrlf=false", "archive", "--format=zip"]
+    command = ["git", "-c", "core.autocrlf=false", "archive", "--format=zip", "-0"]
     command += [f"{request.param}:notebooks", ".", ":!solutions"]
     archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True)
     require(archive.returncode == 0, "the releases are read from the git history")

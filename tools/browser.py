@@ -13,11 +13,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import Error, Locator, Page, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
 PATIENCE = 120_000  # milliseconds; only a hang should fail a test, never a slow machine
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+# Not its status: JupyterLab learns that a new kernel is idle only from other plugins' messages.
+KERNEL_ANSWERS = """((kernel) => kernel?.connectionStatus === "connected" && kernel.info
+    .then(() => kernel.requestExecute({code: "", silent: true}).done)
+    .then(() => true)
+)(window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel)"""
 
 
 @contextmanager
@@ -33,7 +38,7 @@ def browser_page(**options: object) -> Iterator[Page]:
 
 @contextmanager
 def jupyter_server(command: Sequence[str | Path]) -> Iterator[dict[str, object]]:
-    """Start a server as on a user's first run. Yield its own record of its address and token."""
+    """Start a server as on a user's first run. Yield its record (url, token, pid) and log."""
     with tempfile.TemporaryDirectory() as home:
         private = dict.fromkeys(
             ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"], home
@@ -51,7 +56,8 @@ def jupyter_server(command: Sequence[str | Path]) -> Iterator[dict[str, object]]
                 if server.poll() is not None:
                     raise RuntimeError(log.read_text())
                 time.sleep(0.1)
-            yield json.loads(next(Path(home).glob("jpserver-*.json")).read_text())
+            record = next(Path(home).glob("jpserver-*.json"))
+            yield json.loads(record.read_text()) | {"log": log}
         finally:
             server.terminate()
             server.wait()
@@ -127,8 +133,11 @@ class Lab:
         )
         self.command("docmanager:open", path=name)
         self.page.wait_for_function(f"{NOTEBOOK}?.context?.isReady")
-        status = f"{NOTEBOOK}.sessionContext.session?.kernel?.status"
-        self.page.wait_for_function(f"{status} === 'idle'")
+        try:
+            self.page.wait_for_function(KERNEL_ANSWERS)
+        except Error as error:
+            error.add_note(f"The server's log ends:\n{self.server['log'].read_text()[-3000:]}")
+            raise
 
     def run_all(self) -> None:
         """Run every cell, and wait for the last."""

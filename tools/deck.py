@@ -19,6 +19,7 @@ CELLS = f"{NOTEBOOK}.content.widgets"
 SHOWN = f"{CELLS}.filter(cell => cell.hasClass('jp-deck-mod-visible')).map(cell => cell.model.id)"
 KINDS = f"{CELLS}.map(cell => cell.model.getMetadata('slideshow')?.slide_type)"
 BROKEN_MATHS = ":is(mjx-merror, mjx-mtext[style*='color: red'])"  # the second: an unknown macro
+ON_SLIDE = ".jp-deck-mod-visible"
 # Measured once the maths is typeset and the layout has stood still for a few frames.
 HEIGHT = """async () => {
     const slide = document.querySelector('.jp-deck-mod-visible').closest('.jp-WindowedPanel-outer');
@@ -30,6 +31,17 @@ HEIGHT = """async () => {
     }
     return height;
 }"""
+# These use the page's own search. Playwright's visits every node of a lecture, on each call.
+HEIGHTS_WITH_EACH_REPLY = f"""async () => {{
+    const heights = [];
+    for (const option of document.querySelectorAll("{ON_SLIDE} .option > summary")) {{
+        option.click();
+        heights.push(await ({HEIGHT})());
+        option.click();
+    }}
+    return heights;
+}}"""
+BROKEN_FORMULAS = f'document.querySelectorAll("{ON_SLIDE} {BROKEN_MATHS}").length'
 
 
 @dataclass
@@ -45,7 +57,7 @@ def start_show(lab: Lab) -> None:
     """Present the open notebook from its first slide."""
     lab.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 0")
     lab.command("deck:start")
-    lab.page.wait_for_selector(".jp-Deck .jp-deck-mod-visible")
+    lab.page.wait_for_selector(f".jp-Deck {ON_SLIDE}")
 
 
 def slides(lab: Lab) -> Iterator[Slide]:
@@ -54,18 +66,12 @@ def slides(lab: Lab) -> Iterator[Slide]:
     presses = [kind for kind in kinds[1:] if kind in ("slide", "subslide", "fragment")]
     start_show(lab)
     for following in [*presses, "slide"]:
-        heights = []
-        options = lab.page.locator(".jp-deck-mod-visible .option > summary").all()
-        for option in options:
-            option.click()
-            heights.append(lab.page.evaluate(HEIGHT))
-            option.click()
-        if options:
+        heights = lab.page.evaluate(HEIGHTS_WITH_EACH_REPLY)
+        if heights:
             lab.page.keyboard.press("PageDown")  # opens the right one
         if following != "fragment":
             heights.append(lab.page.evaluate(HEIGHT))
-            broken = lab.page.locator(f".jp-deck-mod-visible {BROKEN_MATHS}").count()
-            yield Slide(lab.page.evaluate(SHOWN), max(heights), broken)
+            yield Slide(lab.page.evaluate(SHOWN), max(heights), lab.page.evaluate(BROKEN_FORMULAS))
         lab.page.keyboard.press("PageDown")
     lab.command("deck:stop")
 

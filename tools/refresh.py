@@ -3,12 +3,14 @@
 import argparse
 import asyncio
 import os
+import tempfile
 import time
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 COURSE = ROOT / "notebooks"
@@ -16,6 +18,8 @@ LECTURES = sorted(COURSE.glob("[0-9][0-9]_*.ipynb"))
 PROJECTS = sorted(COURSE.glob("projects/*.ipynb"))
 SOLUTIONS = sorted(COURSE.glob("solutions/*.ipynb"))
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Two kernels that start together can be given the same TCP port. Windows has no other transport.
+TRANSPORT = "tcp" if os.name == "nt" else "ipc"
 PRESENTING = "body[data-jp-deck-mode='presenting'] &"
 SLIDE_STYLE = {
     # jupyterlab-deck keeps the editor's 14 px text, which is too small for the back of a room.
@@ -33,16 +37,19 @@ def execute(path: Path, epilogue: str = "") -> NotebookNode:
     """Run a notebook in a new kernel, then the code `epilogue`, which may import `tools`."""
     notebook: NotebookNode = nbformat.read(path, as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(epilogue))
-    client = NotebookClient(
-        notebook,
-        kernel_name="python3",
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-    )
     environment = os.environ | {"TQDM_DISABLE": "1", "PYTHONPATH": str(ROOT)}
     # Windows' own event loop lacks what zmq needs.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with runner, tempfile.TemporaryDirectory() as sockets:
+        kernel = {"transport": TRANSPORT, "connection_file": str(Path(sockets, "kernel.json"))}
+        client = NotebookClient(
+            notebook,
+            config=Config(KernelManager=kernel),
+            kernel_name="python3",
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+        )
         runner.run(client.async_execute(cwd=path.parent, env=environment))
     notebook.cells.pop()
     return notebook

@@ -9,7 +9,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.slider_notebook import QUESTION
-from tests.lectures.course import cells, each, edited_sources, runs_to_try, seen
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab
 from tools.deck import CELLS, SHOWN, slides, start_show
 from tools.refresh import LECTURES
@@ -275,46 +274,6 @@ def test_leaving_the_show_keeps_the_place(lab):
     expect(signs(lab)).to_contain_text("20 /")
     assert press(lab) == shown
     lab.command("deck:stop")
-
-
-@pytest.mark.exhaustive
-@each(LECTURES)
-def test_every_cell_is_reached_and_every_slide_fits_with_its_maths_and_live_sliders(lab, path):
-    lab.open(path.name)
-    lab.run_all()
-    walked = []
-    for slide in slides(lab):
-        walked.append(slide)
-        for figure in lab.page.locator(".jp-deck-mod-visible .lecturelib-slider").all():
-            expect(figure).to_be_in_viewport(ratio=0.99)
-    assert [slide for slide in walked if slide.height > 720 or slide.broken_formulas] == []
-    skipped = {"slide_type": "skip"}
-    playing = [cell.id for cell in cells(path) if cell.metadata.get("slideshow") != skipped]
-    assert [name for slide in walked for name in slide.cells] == playing
-    assert len(lab.sliders()) == sum("@explore(" in cell.source for cell in cells(path, "code"))
-
-
-@pytest.mark.exhaustive
-@each([LECTURES[2], LECTURES[11]])
-def test_after_edits_in_the_show_every_slide_is_what_run_all_gives(lab, path):
-    def outputs(names):
-        found = lab.page.evaluate(f"{CELLS}.map(({{model}}) => model.toJSON())")
-        return {cell["id"]: seen(cell.get("outputs", [])) for cell in found if cell["id"] in names}
-
-    lab.open(path.name)
-    lab.run_all()
-    before = outputs([cell.id for cell in cells(path)])
-    pending, presented = edited_sources(path, runs_to_try(path)[0]), {}
-    for slide in slides(lab):
-        for name in set(slide.cells) & set(pending):
-            model = f"{CELLS}.find(cell => cell.model.id === '{name}').model.sharedModel"
-            lab.page.evaluate(f"source => {model}.setSource(source)", pending.pop(name))
-            press(lab, "Shift+Enter")
-        lab.page.wait_for_function(f"{CELLS}.every(c => c.model.executionState !== 'running')")
-        presented |= outputs(slide.cells)
-    lab.run_all()
-    assert presented == outputs(presented)
-    assert sum(presented[name] != before[name] for name in presented) >= 3
 
 
 # Late in the file: for seconds after a reload, JupyterLab may bring that notebook to the front.

@@ -7,7 +7,14 @@ import nbformat
 import pytest
 
 from tests.browser.slider_notebook import CELLS, QUESTION
-from tools.browser import NOTEBOOK, PATIENCE, jupyter_server, lab_command, write_notebook
+from tools.browser import (
+    KERNEL_ANSWERS,
+    NOTEBOOK,
+    PATIENCE,
+    jupyter_server,
+    lab_command,
+    write_notebook,
+)
 
 pytestmark = pytest.mark.exhaustive
 
@@ -46,7 +53,7 @@ def test_keys_and_the_mouse_move_figures_and_the_clicker_answers_a_question(fire
 
     with jupyter_server(lab_command(tmp_path)) as server:
         firefox.get(f"{server['url']}lab/tree/{path.name}?token={server['token']}")
-        until(f"window.jupyterapp && {NOTEBOOK}?.sessionContext?.session?.kernel?.status == 'idle'")
+        until(KERNEL_ANSWERS)
         firefox.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
         points = element(".lecturelib-player[data-shown='2-2-8-8'] .lecturelib-field")
         element("[role=slider]").send_keys(Keys.ARROW_RIGHT)

@@ -10,14 +10,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.slider_notebook import CELLS
-from tools.browser import PATIENCE, browser_page, jupyter_server, place_in, write_notebook
+from tools.browser import (
+    KERNEL_ANSWERS,
+    PATIENCE,
+    browser_page,
+    jupyter_server,
+    place_in,
+    write_notebook,
+)
 from tools.refresh import ROOT
 
 expect.set_options(timeout=PATIENCE)
 FRONT_ENDS = os.environ.get("LECTURELIB_FRONT_ENDS", "").split()
-LUMINO = (
-    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-)
 RUN_ALL = "void window.jupyterapp.commands.execute('notebook:run-all-cells')"
 # The classic widget manager first asks the kernel for old widgets, and misses any made meanwhile.
 CLASSIC_RUN_ALL = """async () => {
@@ -27,8 +31,13 @@ CLASSIC_RUN_ALL = """async () => {
 }"""
 # For each: its option, its address for a notebook, when it is ready, and how to run every cell.
 WAYS = {
-    "lab": (["--LabApp.expose_app_in_browser=True"], "lab/tree", LUMINO, RUN_ALL),
-    "notebook": (["--JupyterNotebookApp.expose_app_in_browser=True"], "notebooks", LUMINO, RUN_ALL),
+    "lab": (["--LabApp.expose_app_in_browser=True"], "lab/tree", KERNEL_ANSWERS, RUN_ALL),
+    "notebook": (
+        ["--JupyterNotebookApp.expose_app_in_browser=True"],
+        "notebooks",
+        KERNEL_ANSWERS,
+        RUN_ALL,
+    ),
     "nbclassic": (
         [],
         "nbclassic/notebooks",
@@ -53,7 +62,7 @@ def test_one_picture_that_keys_and_the_mouse_move(front_end, tmp_path, monkeypat
     command = [programs / f"jupyter-{name}", f"--ServerApp.root_dir={tmp_path}", "--allow-root"]
     with browser_page() as page, jupyter_server([*command, "--ip=127.0.0.1", *options]) as server:
         page.goto(f"{server['url']}{address}/sliders.ipynb?token={server['token']}")
-        page.wait_for_function(f"Boolean({ready})")
+        page.wait_for_function(ready)
         page.evaluate(run_all)
         players = page.locator(".lecturelib-player")
         expect(players).to_have_count(2)

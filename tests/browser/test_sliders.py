@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 from lecturelib.classroom.sliders.widget import asset
 from tests.browser.slider_notebook import CELLS
 from tools.browser import NOTEBOOK, PATIENCE, jupyterlab, place_in, swipe, write_notebook
-from tools.refresh import LECTURES
 
 expect.set_options(timeout=PATIENCE)
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
@@ -331,24 +330,6 @@ def test_a_saved_notebook_says_what_to_do_once_restarted_or_reopened(lab):
     lab.page.get_by_role("menuitem", name="Run", exact=True).click()
     lab.page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     expect(lab.page.locator(".lecturelib-player")).to_have_count(2)
-
-
-@pytest.mark.exhaustive
-@pytest.mark.parametrize("path", LECTURES, ids=lambda path: path.stem)
-def test_every_slider_of_a_lecture_answers_a_key(server, path):
-    server.running = False
-    server.open(path.name)
-    server.run_all()
-    assert server.sliders()
-    for figure in server.sliders():
-        server.scroll_to(figure)
-        player = figure.locator(".lecturelib-player")
-        for handle in figure.locator(".noUi-handle").all():
-            before = player.get_attribute("data-shown")
-            at_start = float(handle.get_attribute("aria-valuenow")) == 0
-            handle.press("ArrowRight" if at_start else "ArrowLeft")
-            expect(player).not_to_have_attribute("data-shown", before)
-    expect(server.page.locator(".lecturelib-still:visible")).to_have_count(0)
 
 
 def test_a_stopped_server_says_what_to_do(lab):  # last, since it leaves no server

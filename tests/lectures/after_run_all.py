@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from lecturelib.classroom.exercises.sheets import solution
-from tests.lectures.course import model_answer, move_every_slider, questions, seen, stubs
+from tests.lectures.course import faults, model_answer, move_every_slider, questions, seen, stubs
 from tools.refresh import LECTURES, ROOT
 
 
@@ -42,8 +42,7 @@ class AfterRunAll(pytest.Item):
         self.parent.kernel.kc.execute_interactive(code, output_hook=messages.append, timeout=600)
         kinds = ("stream", "display_data", "execute_result", "error")
         outputs = [nbformat.v4.output_from_msg(m) for m in messages if m["msg_type"] in kinds]
-        faults = [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
-        assert not faults, faults
+        assert not faults(outputs)
         return seen(outputs)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from lecturelib.classroom.exercises.marking import Question
+from lecturelib.classroom.exercises.question import Question
 from tools.refresh import COURSE, LECTURES, execute
 
 
@@ -79,9 +79,14 @@ def run(sources, folder):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     nbformat.write(notebook, folder / "alone.ipynb")
     outputs = [cell.outputs for cell in execute(folder / "alone.ipynb").cells]
-    warned = [o.text for outputs_ in outputs for o in outputs_ if o.get("name") == "stderr"]
-    assert not warned, warned
+    for of_one_cell in outputs:
+        assert not faults(of_one_cell), faults(of_one_cell)
     return outputs
+
+
+def faults(outputs):
+    """The errors and warnings among a cell's outputs."""
+    return [each for each in outputs if each.output_type == "error" or each.get("name") == "stderr"]
 
 
 def seen(outputs):

@@ -4,7 +4,7 @@ import re
 
 import nbformat
 
-from tests.lectures.course import cells, each
+from tests.lectures.course import cells, each, faults
 from tools.refresh import LECTURES, PROJECTS, ROOT, SOLUTIONS
 
 every_notebook = each(LECTURES + PROJECTS + SOLUTIONS)
@@ -35,8 +35,8 @@ def test_saved_without_widget_state_warnings_or_local_paths(path):
     assert "widgets" not in nbformat.read(path, as_version=4).metadata
     assert path.stat().st_size < 2e6
     for cell in cells(path, "code"):
+        assert not faults(cell.outputs), cell.id
         for output in cell.outputs:
-            assert output.output_type != "error" and output.get("name") != "stderr", cell.id
             text = output.get("text", "") + output.get("data", {}).get("text/plain", "")
             assert not re.search(r"site-packages|/tmp/|/home/|/Users/| at 0x", text), cell.id
 
