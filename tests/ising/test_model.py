@@ -50,7 +50,7 @@ def test_onsager_energy_at_the_critical_point():
 
 
 @pytest.mark.parametrize(
-    "K", [ising.ring_bonds(16), ising.ring_bonds(9, np.linspace(-1.5, 1.5, 9))]
+    "K", [ising.ring_bonds(40), ising.ring_bonds(9, np.linspace(-1.5, 1.5, 9))]
 )
 def test_pseudolikelihood_recovers_the_bonds(K):
     estimate = ising.pseudolikelihood(ising.sample(K, 2, 10_000), 2)

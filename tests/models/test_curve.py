@@ -173,12 +173,12 @@ def test_yorks_line_through_pearsons_points():
 
 def sparse_decay(rng):
     counts = rng.poisson(decay(t, 15, 2, 0))
-    return ll.fit_curve(partial(decay, background=0), t, counts, [15, 2], counts=True)
+    return ll.fit_curve(partial(decay, background=0), t, counts, [10, 1], counts=True)
 
 
 def errors_in_both(rng):
     x, y = t + rng.normal(size=40), 2 * t + rng.normal(size=40)
-    return ll.fit_curve(line, x, y, [0, 2], 1, 1)
+    return ll.fit_curve(line, x, y, [0, 1], 1, 1)
 
 
 @pytest.mark.parametrize("make", [sparse_decay, errors_in_both])
