@@ -67,22 +67,29 @@ def parameter(name: str, given: Any, default: Any = NO_DEFAULT) -> Parameter:
         keys = list(given)
         if all(isinstance(key, Real) for key in keys):  # results filed by number: slide over those
             return parameter(name, keys, default)
-        # As in a loop over the dict, the function gets keys, unless it starts at one of the values.
-        labels = [str(key) for key in keys]
-        key, value = _find(keys, default), _find(values, default)
-        if key is None and value is not None:
-            return Parameter(name, "choice", values, labels, value)
-        advice = f"{name} is a key of its dict. To get the values, make one of them its default."
-        return Parameter(name, "choice", keys, labels, key or 0, advice if key is None else "")
+        return _choice_by_name(name, keys, values, default)
     if len(values) == 2 and all(isinstance(value, bool | np.bool_) for value in values):
         checked = default is not NO_DEFAULT and bool(default)
         return Parameter(name, "checkbox", [False, True], ["no", "yes"], int(checked))
     start = _find(values, default)
     if all(isinstance(value, str) or callable(value) or value is None for value in values):
         return Parameter(name, "choice", values, labels_for(values), start or 0)
-    start = _nearest(values, default) if start is None else start
-    start = len(values) // 2 if start is None else start
+    if start is None:
+        start = _nearest(values, default)
+    if start is None:
+        start = len(values) // 2
     return Parameter(name, "slider", values, labels_for(values), start)
+
+
+def _choice_by_name(name: str, keys: list[Any], values: list[Any], default: Any) -> Parameter:
+    """As in a loop over a dict, the function gets keys, unless it starts at one of the values."""
+    labels = [str(key) for key in keys]
+    for received in keys, values:
+        start = _find(received, default)
+        if start is not None:
+            return Parameter(name, "choice", received, labels, start)
+    advice = f"{name} is a key of its dict. To get the values, make one of them its default."
+    return Parameter(name, "choice", keys, labels, 0, advice)
 
 
 def _values(name: str, given: Any) -> list[Any]:

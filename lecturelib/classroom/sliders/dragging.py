@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from lecturelib.classroom.sliders.controls import Parameter
 from lecturelib.classroom.sliders.frames import Frames
+from lecturelib.classroom.sliders.parts import all_axes
 from lecturelib.classroom.sliders.refusals import SliderError
-from lecturelib.classroom.sliders.snapshot import all_axes
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Point:
 
     def places(self, frames: Frames, parameters: Sequence[Parameter]) -> dict[str, Any]:
         """Say where the axes and each slider's values lie, in fractions from the top left."""
-        if not frames.limits.hold_still(self.ax):
+        if not frames.limits.are_steady(self.ax):
             raise SliderError(
                 "drag needs axes whose scales and limits are the same in every frame. Set them "
                 "above @explore, and again after any ax.clear()."
@@ -44,16 +44,19 @@ class Point:
         with frames.arranged([parameter.start for parameter in parameters]):
             self.ax.apply_aspect()
             to_picture: Any = (self.ax.transData - frames.figure.transFigure).frozen()
-            corners = self.ax.viewLim.get_points().copy()
+            corner = self.ax.viewLim.get_points()[0].copy()
             box = self.ax.bbox.transformed(frames.figure.transFigure.inverted())
         names = [parameter.name for parameter in parameters]
         controls = [names.index(self.x), names.index(self.y)]
         places = []
         for axis, control in enumerate(controls):
-            data = np.tile(corners[0], (len(parameters[control].values), 1))
-            data[:, axis] = parameters[control].values
+            values = parameters[control].values
+            data = np.tile(corner, (len(values), 1))
+            data[:, axis] = values
             along = np.nan_to_num(to_picture.transform(data)[:, axis]).clip(-1, 2)
-            places.append((1 - along if axis else along).round(5).tolist())
+            if axis == 1:  # a page counts from the top
+                along = 1 - along
+            places.append(along.round(5).tolist())
         outline = np.round([box.x0, 1 - box.y1, box.width, box.height], 5).tolist()
         return {"controls": controls, "places": places, "box": outline}
 

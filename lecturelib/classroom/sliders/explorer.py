@@ -13,7 +13,7 @@ from PIL import Image
 from lecturelib.classroom.errors import code_of
 from lecturelib.classroom.sliders.controls import NO_DEFAULT, parameter
 from lecturelib.classroom.sliders.dragging import Point
-from lecturelib.classroom.sliders.frames import Frame, Frames
+from lecturelib.classroom.sliders.frames import Frame, Frames, Position
 from lecturelib.classroom.sliders.refusals import SliderError
 from lecturelib.classroom.sliders.widget import Panel, asset
 from lecturelib.classroom.stills import show_still
@@ -70,12 +70,15 @@ class Explorer:
         self.draw = draw
         self.cell, self.run = _running_cell(draw)
         self.name: str = getattr(draw, "__name__", "figure")
-        written = inspect.getdoc(draw) if inspect.isroutine(draw) else None
-        self.description = " ".join((written or self.name.replace("_", " ")).split())
+        docstring = inspect.getdoc(draw) if inspect.isroutine(draw) else None
+        self.description = " ".join((docstring or self.name.replace("_", " ")).split())
         signature = inspect.signature(draw)
-        signature.bind(**choices)
+        signature.bind(**choices)  # raises if the keywords do not fit the function
         defaults = {name: argument.default for name, argument in signature.parameters.items()}
-        self.parameters = [parameter(k, v, defaults.get(k, NO_DEFAULT)) for k, v in choices.items()]
+        self.parameters = [
+            parameter(name, given, defaults.get(name, NO_DEFAULT))
+            for name, given in choices.items()
+        ]
         self.shape = tuple(len(p.values) for p in self.parameters)
         self.start = tuple(p.start for p in self.parameters)
         for point in points:
@@ -86,9 +89,10 @@ class Explorer:
         self.still = self.first.picture
         self.points = [point.places(self.frames, self.parameters) for point in points]
         self._panel = Panel(self)
-        self.controls, self.widget = self._panel.controls, self._panel.box
+        self.controls = self._panel.controls
+        self.widget = self._panel.box
 
-    def picture(self, position: Sequence[int], ratio: float = 1) -> Image.Image:
+    def picture(self, position: Position, ratio: float = 1) -> Image.Image:
         """Draw the frame with each control at the given index, at `ratio` times the pixels."""
         return self.frames.paint(position, ratio).picture
 
@@ -96,7 +100,7 @@ class Explorer:
         """Return a frame's text alternative: the description, and what the frame writes."""
         return self.description + (f" The figure reads: {frame.words}" if frame.words else "")
 
-    def caption(self, position: Sequence[int]) -> str:
+    def caption(self, position: Position) -> str:
         """Say which values a frame shows."""
         pairs = zip(self.parameters, position, strict=True)
         return ", ".join(f"{p.symbol} = {p.labels[index]}" for p, index in pairs)
@@ -104,8 +108,9 @@ class Explorer:
     def show(self) -> None:
         """Display the widget, and then a still for readers with no kernel, which it hides."""
         self._panel.show()
-        box = f'<div class="lecturelib-still" data-figure="{html.escape(self.name)}">'
-        self._show_still(self.first, self.start, box, f"<style>{asset('still.css')}</style></div>")
+        opening = f'<div class="lecturelib-still" data-figure="{html.escape(self.name)}">'
+        closing = f"<style>{asset('still.css')}</style></div>"
+        self._show_still(self.first, self.start, opening, closing)
 
     def show_at(self, **values: Any) -> None:
         """Display one more frame as a still. A control that is not named stays at its start."""
@@ -114,17 +119,18 @@ class Explorer:
             raise SliderError(f"{self.name} has no control {unknown[0]}, only {', '.join(starts)}.")
         chosen = {p.name: p.index_of(values[p.name]) for p in self.parameters if p.name in values}
         position = list((starts | chosen).values())
-        self._show_still(self.frames.paint(position, in_full=True), position, "<div>", "</div>")
+        frame = self.frames.paint(position, in_full=True)
+        self._show_still(frame, position, "<div>", "</div>")
 
     def close(self) -> None:
         """Release the widgets, and with them the frames that the browser holds."""
         self._panel.close()
 
-    def _show_still(self, frame: Frame, position: Sequence[int], start: str, end: str) -> None:
+    def _show_still(self, frame: Frame, position: Position, opening: str, closing: str) -> None:
         caption = self.caption(position)
-        around = start, f"<div>Shown at {html.escape(caption)}.</div>{end}"
+        below = f"<div>Shown at {html.escape(caption)}.</div>"
         text = f"<Figure at {caption}: {self.description}>"
-        show_still(frame.picture, self.alt(frame), text, around)
+        show_still(frame.picture, self.alt(frame), text, around=(opening, below + closing))
 
     def _first_frame(self) -> Frame:
         """Draw the first frame quickly and in full, which tests the short cuts and the function."""

@@ -19,8 +19,9 @@ from PIL import Image
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.limits import Limits
 from lecturelib.classroom.sliders.painter import Painter
+from lecturelib.classroom.sliders.parts import all_axes, parts
 from lecturelib.classroom.sliders.refusals import SliderError, watching
-from lecturelib.classroom.sliders.snapshot import Snapshot, all_axes, parts
+from lecturelib.classroom.sliders.snapshot import Snapshot
 from lecturelib.classroom.sliders.variables import Variables
 from lecturelib.classroom.sliders.wording import read_aloud, written_on
 
@@ -60,13 +61,14 @@ class Frames:
         self.trusted = all(ax.name != "3d" for ax in all_axes(figure))
         for part in parts(figure):
             if isinstance(part, Axis):  # made once here, or else in every frame that needs them
-                part.get_major_ticks(), part.get_minor_ticks()
+                part.get_major_ticks()
+                part.get_minor_ticks()
         self._snapshot = Snapshot(figure)
-        shape = [len(choices) for choices in values.values()]
-        if (typical := self._survey(shape)) is not None:
+        typical = self._survey(shape=[len(choices) for choices in values.values()])
+        if typical is not None:
             with self._drawn(typical):
                 lay_out = self._layout.measure(self._settle())
-            lay_out()
+            lay_out()  # again, since undoing the frame has undone its margins too
             self._snapshot = Snapshot(figure)
         self._variables.detach()
 
@@ -99,7 +101,8 @@ class Frames:
     @contextmanager
     def arranged(self, position: Position, ratio: float = 1) -> Iterator[set[Artist]]:
         """Put a frame on the figure, ready to paint, and yield the parts that it left alone."""
-        figure, began = self.figure, time.perf_counter()
+        began = time.perf_counter()
+        figure = self.figure
         if figure.stale:  # a later cell has drawn on it
             self._painter = Painter(figure)
             self._snapshot = Snapshot(figure)
@@ -129,27 +132,28 @@ class Frames:
     def _survey(self, shape: Sequence[int]) -> Position | None:
         """Fit the limits to frames from all over `shape`. Return one with the usual lettering."""
         views: list[object] = []
-        kinds: dict[Hashable, list[Position]] = {}
+        by_lettering: dict[Hashable, list[Position]] = {}
 
         def visit(position: Position) -> None:
             try:
                 with warnings.catch_warnings(action="ignore"), self._drawn(position):
                     views.append(self.limits.include(self._snapshot.parts))
-                    kinds.setdefault(self._layout.lettering(), []).append(position)
+                    by_lettering.setdefault(self._layout.lettering(), []).append(position)
             except SliderError:
                 raise
             except Exception:
                 pass  # like a warning, it is reported when the reader gets to that frame
 
+        middle = tuple(count // 2 for count in shape)
         corners = itertools.product(*((count - 1, 0) for count in shape))
-        first = [tuple(count // 2 for count in shape), *itertools.islice(corners, MAX_CORNERS)]
+        first = [middle, *itertools.islice(corners, MAX_CORNERS)]
         for position in dict.fromkeys(first):
             visit(position)
         if not views or any(view != views[0] for view in views):
             for position in _spread(shape):
                 if position not in first:
                     visit(position)
-        return max(kinds.values(), key=len)[0] if kinds else None
+        return max(by_lettering.values(), key=len)[0] if by_lettering else None
 
 
 def _spread(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:

@@ -9,14 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from lecturelib.classroom.sliders.snapshot import all_axes, parts
+from lecturelib.classroom.sliders.parts import all_axes, parts
 
 
 class Layout:
     """Takes over from the layout engine of `figure`, which would run on every draw."""
 
     def __init__(self, figure: Figure) -> None:
-        self._figure, self._engine = figure, figure.get_layout_engine()
+        self._figure = figure
+        self._engine = figure.get_layout_engine()
         figure.set_layout_engine("none")
         self._to_beginning = self._places()
         self._lettering: Hashable = None
@@ -24,12 +25,14 @@ class Layout:
 
     def lettering(self) -> Hashable:
         """Return what decides the margins: scales, shapes, and the lines in titles and labels."""
-        figure, axes = self._figure, all_axes(self._figure)
+        figure = self._figure
+        axes = all_axes(figure)
         texts = [*self._headings(), figure.get_supxlabel(), figure.get_supylabel()]
         texts += [label for ax in axes for label in (ax.get_xlabel(), ax.get_ylabel())]
         scales = [(ax.get_xscale(), ax.get_yscale(), ax.get_aspect() == "auto") for ax in axes]
         shown = [ax.axison and ax.get_visible() for ax in axes]
-        return *(len(text.splitlines()) for text in texts), *scales, *shown, len(figure.legends)
+        line_counts = [len(text.splitlines()) for text in texts]
+        return *line_counts, *scales, *shown, len(figure.legends)
 
     def measure(self, unchanged: set[Artist]) -> Callable[[], None]:
         """Lay out the frame that is on the figure. Return a function that does the same again."""
@@ -80,10 +83,11 @@ class Layout:
     def _places(self) -> Callable[[], None]:
         """Note all that a layout engine moves, and return a function that moves it back there."""
         figure = self._figure
-        panels = [(panel, panel.bbox_relative.frozen()) for panel in _subfigures(figure)]
+        subfigures = _subfigures(figure)
+        panels = [(panel, panel.bbox_relative.frozen()) for panel in subfigures]
         texts: list[tuple[Text, tuple[float, float]]] = [
             (text, text.get_position())
-            for panel in (figure, *_subfigures(figure))
+            for panel in (figure, *subfigures)
             for text in panel.texts
             if text.get_text()
             in (panel.get_suptitle(), panel.get_supxlabel(), panel.get_supylabel())

@@ -21,14 +21,15 @@ AXES_READERS = {
 AXES_READERS |= {"axis": "xy", "_unstale_viewLim": "xy"}  # the second is behind ax.viewLim
 AXIS_READERS = ["get_view_interval", "get_ticklocs", "get_majorticklocs", "get_ticklabels"]
 
-Views = dict[tuple[Axes, str, str], tuple[float, float]]
+View = tuple[float, float]
+Scaled = tuple[Axes, str, str]  # an axis on one scale, as in (ax, "y", "log")
 
 
 class Limits:
     """For each automatic axis and each scale it takes, limits that fit the frames seen."""
 
     def __init__(self, axes: Sequence[Axes]) -> None:
-        self._held: Views = {}
+        self._held: dict[Scaled, View] = {}
         self._seen: dict[Axes, set[object]] = {ax: set() for ax in axes}
         self._readers = [stand_in for ax in axes for stand_in in _readers(ax)]
         self._automatic = [
@@ -44,11 +45,11 @@ class Limits:
         """Leave to matplotlib any limits that are read in this block, since they are built on."""
         return standing_in(*self._readers)
 
-    def include(self, fixed: set[Artist]) -> Views:
+    def include(self, fixed: set[Artist]) -> dict[Scaled, View]:
         """Make room for the frame that is on the figure, and return its own limits."""
         automatic = list(self._views(fixed))
         views = {key: view for key, view, has_data in automatic if has_data}
-        held = {key[:2] for key, *_ in automatic}
+        held = {(ax, name) for (ax, name, _), _, _ in automatic}
         for ax, seen in self._seen.items():
             own = [getattr(ax, f"get_{name}lim")() for name in "xy" if (ax, name) not in held]
             seen.add((ax.get_xscale(), ax.get_yscale(), *own))
@@ -56,7 +57,7 @@ class Limits:
             self._held[key] = _union(view, self._held.get(key, view))
         return views
 
-    def hold_still(self, ax: Axes) -> bool:
+    def are_steady(self, ax: Axes) -> bool:
         """Tell whether the frames included so far all get the same scales and limits on `ax`."""
         return len(self._seen.get(ax, ())) <= 1
 
@@ -69,13 +70,15 @@ class Limits:
                 if wanted != view:
                     getattr(ax, f"set_{name}lim")(wanted, auto=None)
 
-    def _views(self, fixed: set[Artist]) -> Iterator[tuple[Any, tuple[float, float], bool]]:
+    def _views(self, fixed: set[Artist]) -> Iterator[tuple[Scaled, View, bool]]:
+        """Yield each axis that this frame leaves automatic, its limits, and if it has any data."""
         for ax, name in self._automatic:
-            # A new image fills its axes, whatever its size.
-            if getattr(ax, f"get_autoscale{name}_on")() is AUTOMATIC and fixed >= set(ax.images):
+            is_automatic = getattr(ax, f"get_autoscale{name}_on")() is AUTOMATIC
+            if is_automatic and fixed.issuperset(ax.images):  # a new image fills its axes
                 axis = getattr(ax, f"{name}axis")
                 has_data = ax.has_data() and bool(np.isfinite(axis.get_data_interval()).all())
-                yield (ax, name, axis.get_scale()), getattr(ax, f"get_{name}lim")(), has_data
+                view = getattr(ax, f"get_{name}lim")()
+                yield (ax, name, axis.get_scale()), view, has_data
 
 
 def _readers(ax: Axes) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
@@ -84,10 +87,14 @@ def _readers(ax: Axes) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         if hasattr(ax, method):
             yield vars(ax), {method: partial(_read, ax, names, getattr(ax, method))}
     for name, axis in ("x", ax.xaxis), ("y", ax.yaxis):
-        yield vars(axis), {m: partial(_read, ax, name, getattr(axis, m)) for m in AXIS_READERS}
+        readers = {
+            method: partial(_read, ax, name, getattr(axis, method)) for method in AXIS_READERS
+        }
+        yield vars(axis), readers
 
 
 def _read(ax: Axes, names: str, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """Call `method`. If it is the author who reads the limits, let them follow this frame."""
     caller = sys._getframe(1)
     while caller.f_code.co_name in ("viewLim", "getp") and caller.f_back:  # they only pass it on
         caller = caller.f_back
@@ -100,7 +107,7 @@ def _read(ax: Axes, names: str, method: Callable[..., Any], *arguments: Any, **o
     return method(*arguments, **options)
 
 
-def _union(view: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:
+def _union(view: View, other: View) -> View:
     """Return limits that cover both, and run the way that `view` does."""
     low, high = min(*view, *other), max(*view, *other)
     return (low, high) if view[0] <= view[1] else (high, low)

@@ -23,14 +23,20 @@ from matplotlib.transforms import Affine2D, Transform
 from numpy.typing import NDArray
 from PIL import Image
 
+from lecturelib.classroom.sliders.parts import all_axes, parts
 from lecturelib.classroom.sliders.restoring import standing_in
-from lecturelib.classroom.sliders.snapshot import all_axes, parts
 from lecturelib.classroom.stills import on_white
 
 Stroke = Callable[[RendererAgg], object]
 STROKES = [
-    *("draw_path", "draw_markers", "draw_path_collection", "draw_quad_mesh"),
-    *("draw_gouraud_triangles", "draw_image", "draw_text", "draw_tex"),
+    "draw_path",
+    "draw_markers",
+    "draw_path_collection",
+    "draw_quad_mesh",
+    "draw_gouraud_triangles",
+    "draw_image",
+    "draw_text",
+    "draw_tex",
 ]
 # Places between the limits. The middle alone would not do: a symmetric scale never moves it.
 PROBES = np.array([[0.93, 0.07], [0.47, 0.53], [0.21, 0.79]])
@@ -68,8 +74,8 @@ class Painter:
             self._layer.cache_clear()
             order = self._order(unchanged, renderer)
         renderer.clear()
-        for (still, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
-            if still:
+        for (is_unchanged, _), run in groupby(order, lambda part: (part in unchanged, part.axes)):
+            if is_unchanged:
                 self._layer(*run)(renderer)
             else:
                 for part in run:
@@ -103,7 +109,8 @@ class Painter:
 
     def _picture(self) -> Image.Image:
         pixels = self._canvas.buffer_rgba()
-        picture = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels, "raw", "RGBA", 0, 1)
+        height, width, _ = pixels.shape
+        picture = Image.frombuffer("RGBA", (width, height), pixels, "raw", "RGBA", 0, 1)
         return picture.convert("RGB") if _is_opaque(self._figure) else on_white(picture)
 
 
@@ -119,7 +126,8 @@ class Layer:
     def __call__(self, renderer: RendererAgg) -> None:
         if self._is_new:  # most of the cost of remembering is wasted on a layer that is used once
             self._is_new = False
-            return self._play(renderer)
+            self._play(renderer)
+            return
         self._region = self._region or self._extent(renderer)
         pixels = _pixels(renderer)[self._region]
         if np.array_equal(pixels, self._before):
@@ -127,8 +135,8 @@ class Layer:
         else:
             before = pixels.copy()
             self._play(renderer)
-            self._before, self._after = before, pixels.copy()
-        return None
+            self._before = before
+            self._after = pixels.copy()
 
     def _play(self, renderer: RendererAgg) -> None:
         for stroke in self._strokes:
@@ -140,7 +148,8 @@ class Layer:
         kept = pixels.copy()
         pixels[...] = 0
         self._play(renderer)
-        rows, columns = (np.flatnonzero(pixels.max(axis=axis)) for axis in (1, 0))
+        rows = np.flatnonzero(pixels.max(axis=1))
+        columns = np.flatnonzero(pixels.max(axis=0))
         pixels[...] = kept
         if not rows.size:
             return slice(0), slice(0)
@@ -154,7 +163,7 @@ def _record(part: Artist, renderer: RendererAgg) -> list[Stroke]:
     def note(name: str, style: Any, *arguments: Any, **options: Any) -> None:
         pen = renderer.new_gc()
         vars(pen).update(vars(style))
-        frozen = [*map(_frozen, arguments)]
+        frozen = [_frozen(argument) for argument in arguments]
 
         def stroke(renderer: RendererAgg) -> None:
             getattr(renderer, name)(pen, *frozen, **options)

@@ -11,8 +11,8 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 
+from lecturelib.classroom.sliders.parts import all_axes, parts
 from lecturelib.classroom.sliders.restoring import standing_in
-from lecturelib.classroom.sliders.snapshot import all_axes, parts
 
 FOR_CONTOURS = (
     "For contours, make the bar's axes above @explore, as in cax = ax.inset_axes([1.03, 0, 0.04, "
@@ -35,16 +35,18 @@ class SliderError(ValueError, TypeError):
 @contextmanager
 def watching(figure: Figure, fixed: set[Artist]) -> Iterator[None]:
     """Check what is drawn inside this block, on a figure that had the parts `fixed` before."""
-    panels, size = figure.axes, figure.bbox.bounds
+    axes = figure.axes
+    size = figure.bbox.bounds
     with standing_in((vars(plt), {"figure": _refuse_pyplot, "gcf": _refuse_pyplot})):
         yield
-    if figure.axes != panels:
+    if figure.axes != axes:
         raise SliderError(
             "Make axes above @explore, and colour bars too, unless you give them axes with cax=."
         )
     if figure.bbox.bounds != size:
         raise SliderError("Set the figure's size above @explore: all its frames have one size.")
-    if bars := [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]:
+    bars = [bar for ax in all_axes(figure) if (bar := getattr(ax, "_colorbar", None))]
+    if bars:
         for part in set(parts(figure)) - fixed:
             if hasattr(part, "get_cmap"):
                 _check_colours(part, bars)

@@ -35,13 +35,14 @@ class Copies:
         self._arrays = [store for store in stores if isinstance(store, np.ndarray)]
         self._containers = [store for store in stores if not isinstance(store, np.ndarray)]
         self._contents = [c.values() if isinstance(c, dict) else c for c in self._containers]
-        self._noted = self._read()
+        self._addresses = self._read_addresses()
+        self._bytes = self._read_bytes()
         # These also keep the contents alive, so that no address can pass to another object.
         self._copies = [container.copy() for container in self._containers]
 
     def differ(self) -> bool:
         """Tell whether any store has changed since it was copied."""
-        return self._read() != self._noted
+        return self._read_addresses() != self._addresses or self._read_bytes() != self._bytes
 
     def put_back(self) -> None:
         """Give each store the contents that were copied."""
@@ -53,11 +54,14 @@ class Copies:
             else:
                 container.clear()
                 container.update(copy)
-        for array, data in zip(self._arrays, self._noted[1], strict=True):
+        for array, data in zip(self._arrays, self._bytes, strict=True):
             if array.tobytes() != data:
                 array[...] = np.frombuffer(data, array.dtype).reshape(array.shape)
 
-    def _read(self) -> tuple[object, list[bytes]]:
-        lengths = [*map(len, self._containers)]
-        addresses = np.fromiter(chain.from_iterable(self._contents), object, sum(lengths)).tobytes()
-        return (lengths, addresses), [*map(np.ndarray.tobytes, self._arrays)]
+    def _read_addresses(self) -> tuple[list[int], bytes]:
+        lengths = list(map(len, self._containers))
+        contents = np.fromiter(chain.from_iterable(self._contents), object, sum(lengths))
+        return lengths, contents.tobytes()  # an array of objects holds their addresses
+
+    def _read_bytes(self) -> list[bytes]:
+        return list(map(np.ndarray.tobytes, self._arrays))

@@ -15,38 +15,22 @@ from weakref import WeakKeyDictionary, WeakSet
 import numpy as np
 from matplotlib import RcParams
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase, RendererBase
 from matplotlib.category import UnitData
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, Bbox, TransformNode
 
+from lecturelib.classroom.sliders.parts import PANELS, all_axes, parts
 from lecturelib.classroom.sliders.restoring import Copies
 
-PANELS = (FigureBase, Axes)
 CONTAINERS = (dict, list, set, tuple, np.ndarray, WeakKeyDictionary, WeakSet)
 
 
-def parts(panel: Artist) -> Iterator[Artist]:
-    """Yield all that is drawn in a figure or axes: lines, titles, legends, each axis as a whole."""
-    for child in panel.get_children():
-        if isinstance(child, PANELS):
-            yield from parts(child)
-        else:
-            yield child
-
-
-def all_axes(panel: Artist) -> list[Axes]:
-    """Return the axes of a figure, insets included."""
-    found = [panel] if isinstance(panel, Axes) else []
-    for child in panel.get_children():
-        if isinstance(child, PANELS):
-            found += all_axes(child)
-    return found
-
-
 class Snapshot:
-    """The state of `figure`, filed under the part that leads to it and whether that owns it."""
+    """The state of `figure`, filed under the part that leads to it and whether that owns it.
+
+    A store is a dict, list, set or array. A part has changed if a store that it owns has.
+    """
 
     def __init__(self, figure: Figure) -> None:
         self.parts = set(parts(figure))
@@ -118,7 +102,8 @@ def _contents(item: Any) -> tuple[Any, Collection[Any]]:
     if isinstance(item, np.ma.MaskedArray):
         return vars(item), [item.data, item.mask]
     if isinstance(item, np.ndarray):
-        return item if item.flags.writeable and not item.dtype.hasobject else None, ()
+        can_put_back = item.flags.writeable and not item.dtype.hasobject
+        return (item if can_put_back else None), ()
     if isinstance(item, tuple):
         return None, item
     if isinstance(item, (list, set)):

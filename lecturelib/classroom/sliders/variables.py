@@ -19,14 +19,17 @@ from lecturelib.classroom.sliders.restoring import standing_in
 
 # These lead to the whole kernel, or to a great deal that holds no code of the notebook's.
 DEAD_ENDS = (ModuleType, FrameType, Widget, FigureCanvasBase, TransformNode)
+NEVER_COPIED = (*DEAD_ENDS, Artist)
 PLAIN = {str, float, int, bool, type(None)}
+FILLABLE = (list, dict, set)
 
 
 class Variables:
     """The `values` for `draw`, the matplotlib settings, and all else that it or `figure` reads."""
 
     def __init__(self, figure: Figure, draw: Any, values: Mapping[str, Sequence[Any]]) -> None:
-        self._draw, self._values = draw, values
+        self._draw = draw
+        self._values = values
         self._notebook = getattr(inner_function(draw), "__globals__", {})
         self._style = {key: mpl.rcParams[key] for key in mpl.rcParams if key != "backend"}
         self._named: dict[str, Any] = {}
@@ -35,8 +38,8 @@ class Variables:
         self._reach([figure], met, by_name=False)
         self._copies = met.copy()  # by id; what the figure itself holds must stand for itself
         self._reach([draw, values, *self._named.values()], met, by_name=True)
-        self._copies |= {at: x for at, x in met.items() if isinstance(x, (*DEAD_ENDS, Artist))}
-        self._lengths = [(x, len(x)) for x in met.values() if type(x) in (list, dict, set)]
+        self._copies |= {id(item): item for item in met.values() if isinstance(item, NEVER_COPIED)}
+        self._lengths = [(item, len(item)) for item in met.values() if type(item) in FILLABLE]
 
     def call(self, position: Sequence[int]) -> None:
         """Call the function, with the value at the given index for each argument."""
@@ -46,16 +49,17 @@ class Variables:
     def detach(self) -> None:
         """Use copies from now on, which no later cell can change in place."""
         # What the function has filled by now, such as a cache, is its own and stays shared.
-        self._copies |= {id(x): x for x, length in self._lengths if len(x) != length}
+        self._copies |= {id(item): item for item, length in self._lengths if len(item) != length}
         self._draw = self._copy(self._draw)  # a partial or a method holds data too
         self._values = self._copy(self._values)
         self._named = {name: self._copy(value) for name, value in self._named.items()}
-        self._enclosed = [(owner, name, self._copy(x)) for owner, name, x in self._enclosed]
+        self._enclosed = [(owner, name, self._copy(value)) for owner, name, value in self._enclosed]
 
     def _copy(self, value: Any) -> Any:
         """Return the one copy of `value`, or itself if it allows none, as an open file does not."""
+        copies = self._copies.copy()  # a copy that fails must leave no pieces behind
         with suppress(Exception):
-            value = deepcopy(value, copies := self._copies.copy())
+            value = deepcopy(value, copies)
             self._copies = copies
         return value
 
@@ -83,7 +87,8 @@ class Variables:
                 waiting += [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)]
                 if item.__globals__ is self._notebook:
                     named = self._keep(item)
-                    waiting += named if by_name else []
+                    if by_name:
+                        waiting += named
             elif issubclass(type(item), type) and item.__module__ != self._notebook.get("__name__"):
                 continue  # a library's class
             elif not issubclass(type(item), DEAD_ENDS):
@@ -91,8 +96,10 @@ class Variables:
 
     def _keep(self, function: FunctionType) -> list[Any]:
         """Note what one of the notebook's functions reads from outside, and return its globals."""
-        places = [(cell, "cell_contents") for cell in function.__closure__ or ()]
-        for owner, name in [*places, (function, "__defaults__"), (function, "__kwdefaults__")]:
+        cells = function.__closure__ or ()
+        places: list[tuple[object, str]] = [(cell, "cell_contents") for cell in cells]
+        places += [(function, "__defaults__"), (function, "__kwdefaults__")]
+        for owner, name in places:
             with suppress(ValueError):  # an empty cell
                 self._enclosed.append((owner, name, getattr(owner, name)))
         names = _names(function.__code__) & self._notebook.keys()

@@ -44,7 +44,8 @@ class Panel:
 
     def __init__(self, explorer: "Explorer") -> None:
         self._explorer = explorer
-        self._thread, self._loop = threading.current_thread(), _running_loop()
+        self._thread = threading.current_thread()
+        self._loop = _running_loop()
         self.controls = [parameter.control() for parameter in explorer.parameters]
         # Frames travel by way of this plain widget. An anywidget hears nothing, for good, if the
         # page stalls for two seconds while it loads.
@@ -89,7 +90,9 @@ class Panel:
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Send a frame. A request that brings the one on show has it checked by a full redraw."""
-        frames, position, shown = self._explorer.frames, request["position"], request.get("shown")
+        frames = self._explorer.frames
+        position = request["position"]
+        shown = request.get("shown")
         ratio = min(max(request["ratio"], 1), MAX_RATIO)
         try:
             if shown:
@@ -99,8 +102,9 @@ class Panel:
             sent = self._for_browser(frame) | {"unchecked": frames.trusted and not shown}
         except Exception as error:  # ipywidgets would send it to a log that nobody has open
             sent = {"error": f"Drawing failed. {describe_error(error, self._explorer.draw)}"}
-        state = {"quick": frames.quick, "trusted": frames.trusted}
-        self._row.send({"id": request["id"], "frame": sent, **state})
+        self._row.send(
+            {"id": request["id"], "frame": sent, "quick": frames.quick, "trusted": frames.trusted}
+        )
 
     def _for_browser(self, frame: Frame) -> dict[str, Any]:
         alt = self._explorer.alt(frame)

@@ -13,7 +13,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from lecturelib.classroom.sliders.snapshot import parts
+from lecturelib.classroom.sliders.parts import parts
 
 MAX_READ = 400  # characters, or a table of numbers would be read for minutes
 
@@ -32,13 +32,15 @@ def labels_for(values: list[Any]) -> list[str]:
         return names
     values = [float(value) for value in values]
     # linspace can miss zero by a rounding error, which is no reason to switch to exponents.
-    first, last = values[1] - values[0], values[-1] - values[-2]
-    evenly_spaced = abs(first - last) < 1e-9 * abs(first)
+    first_step = values[1] - values[0]
+    last_step = values[-1] - values[-2]
+    evenly_spaced = abs(first_step - last_step) < 1e-9 * abs(first_step)
     sizes = [abs(value) for value in values if value and np.isfinite(value)] or [1]
     spans_decades = not evenly_spaced and max(sizes) >= 1000 * min(sizes)
     for digits in range(2, 17):
         if spans_decades:  # significant figures, with an exponent only where it saves room
-            labels = [f"{float(f'{value:.{digits}g}'):z.{max(digits, 6)}g}" for value in values]
+            rounded = [float(f"{value:.{digits}g}") for value in values]
+            labels = [f"{value:z.{max(digits, 6)}g}" for value in rounded]
         else:
             labels = [f"{value:z.{digits}f}" for value in values]
         if len(set(labels)) == len(set(values)):
