@@ -3,18 +3,22 @@
 
 const SLOP = 8; // pixels that a finger moves before its direction is known
 
-// Calls `sideways` once a finger moves across rather than down the page, or `tap` if it never moves.
+// Calls `sideways` once a finger moves across rather than down the page, or `tap` if it stays put.
 function watchFinger(down, { sideways, tap }) {
-  const scroll = () => {};
   const watching = new AbortController();
   const on = (type, listener) => addEventListener(type, listener, { signal: watching.signal });
-  const end = (outcome) => (event) => (watching.abort(), outcome(event));
   on("pointermove", (event) => {
-    const [across, along] = [event.clientX - down.clientX, event.clientY - down.clientY].map(Math.abs);
-    if (Math.max(across, along) > SLOP) end(across > along ? sideways : scroll)(event);
+    const across = Math.abs(event.clientX - down.clientX);
+    const along = Math.abs(event.clientY - down.clientY);
+    if (Math.max(across, along) <= SLOP) return;
+    watching.abort();
+    if (across > along) sideways(event);
   });
-  on("pointerup", end(tap));
-  on("pointercancel", end(scroll));
+  on("pointerup", (event) => {
+    watching.abort();
+    tap(event);
+  });
+  on("pointercancel", () => watching.abort());
 }
 
 class Grips {
@@ -34,7 +38,8 @@ class Grips {
     grip.addEventListener("pointerdown", (event) => this.drag(event));
     field.addEventListener("pointerdown", (event) => {
       if (event.pointerType !== "touch") return this.drag(event);
-      watchFinger(event, { sideways() {}, tap: () => this.moveTo(this.nearestPoint(event), event) });
+      const tap = () => this.moveTo(this.nearestPoint(event), event);
+      watchFinger(event, { sideways() {}, tap });
     });
     return grip;
   }
@@ -46,7 +51,8 @@ class Grips {
   place(position) {
     this.position = position;
     this.figure.points.forEach((point, number) => {
-      const [left, top] = this.placeOf(point).map((at) => `${100 * Math.min(Math.max(at, 0), 1)}%`);
+      const inPicture = this.placeOf(point).map((at) => Math.min(Math.max(at, 0), 1));
+      const [left, top] = inPicture.map((fraction) => `${100 * fraction}%`);
       Object.assign(this.grips[number].style, { left, top });
     });
   }
@@ -66,7 +72,8 @@ class Grips {
       return Math.hypot((left - x) * this.image.width, (top - y) * this.image.height);
     };
     const here = this.figure.points.filter(inside);
-    return [...(here.length ? here : this.figure.points)].sort((a, b) => distance(a) - distance(b))[0];
+    const candidates = here.length ? here : [...this.figure.points];
+    return candidates.sort((a, b) => distance(a) - distance(b))[0];
   }
 
   drag(event) {
@@ -78,10 +85,15 @@ class Grips {
       this.element.addEventListener(type, listener, { signal: dragging.signal });
     this.element.setPointerCapture(event.pointerId);
     this.element.classList.add("is-dragging");
-    on("pointermove", (moved) => moved.pointerId === event.pointerId && this.moveTo(point, moved));
-    for (const type of ["pointerup", "pointercancel"]) {
-      on(type, () => (dragging.abort(), this.element.classList.remove("is-dragging")));
-    }
+    on("pointermove", (moved) => {
+      if (moved.pointerId === event.pointerId) this.moveTo(point, moved);
+    });
+    const release = () => {
+      dragging.abort();
+      this.element.classList.remove("is-dragging");
+    };
+    on("pointerup", release);
+    on("pointercancel", release);
     this.moveTo(point, event);
   }
 

@@ -20,12 +20,12 @@ function setText(node, text) {
 }
 
 class Player {
-  // `element` holds the <img>. `figure` gives the `shape` of the controls, and the `points` to drag.
-  // `source` has:
-  //   fetch(position)      a promise of {url, bytes}, or of {error} for a frame that cannot be drawn;
+  // `element` holds the <img>. `figure` gives the `shape` and `start` of the controls, and the
+  // `points` to drag. `source` has:
+  //   fetch(position)      a promise of {url, bytes}, or of {error} if the frame cannot be drawn;
   //                        if it is rejected, the reason's message is shown and it is tried again.
   //                        `url` must need no loading, or the picture is a screen frame late.
-  //                        A frame may bring its `alt`, and the `words` that a screen reader is told.
+  //                        A frame may bring its `alt`, and `words` for a screen reader to say.
   //                        One that is `unchecked` comes back at rest, as fetch(position, frame)
   //   move(control, index) sets a control, which must then call show()
   //   ahead                how many frames to fetch ahead
@@ -41,7 +41,8 @@ class Player {
     this.lastMoved = 0; // the control that is likeliest to move next
     this.failures = 0;
     this.timers = {};
-    element.style.aspectRatio = ["width", "height"].map((side) => this.image.getAttribute(side)).join("/");
+    const size = ["width", "height"].map((side) => this.image.getAttribute(side));
+    element.style.aspectRatio = size.join("/");
     this.grips = new Grips(element, figure, source.move);
     this.note = addChild(element, "lecturelib-note");
     this.note.setAttribute("role", "status");
@@ -82,12 +83,16 @@ class Player {
   }
 
   keep(position, frame) {
-    this.frames.delete(keyOf(position));
-    this.frames.set(keyOf(position), frame);
+    this.fileAsNewest(keyOf(position), frame);
     for (const key of this.frames.keys()) {
       if (this.bytes() <= MAX_BYTES) break;
       if (key !== this.shown && key !== keyOf(this.position)) this.frames.delete(key);
     }
+  }
+
+  fileAsNewest(key, frame) {
+    this.frames.delete(key);
+    this.frames.set(key, frame);
   }
 
   // Say why a frame is late.
@@ -130,8 +135,7 @@ class Player {
   // Painting
 
   paint(key, frame) {
-    this.frames.delete(key);
-    this.frames.set(key, frame);
+    this.fileAsNewest(key, frame);
     if (frame.error) return;
     if (this.image.getAttribute("src") !== frame.url) this.image.src = frame.url;
     this.image.alt = frame.alt ?? this.image.alt;
@@ -139,6 +143,7 @@ class Player {
     this.cancel("stale");
   }
 
+  // Fade a picture that is behind its controls, and say why.
   mark() {
     const key = keyOf(this.position);
     const current = this.shown === key;
@@ -148,7 +153,10 @@ class Player {
       this.cancel("stale");
       this.late = false;
     } else if (!this.timers.stale && !this.late) {
-      this.after("stale", STALE_AFTER, () => ((this.late = true), this.mark()));
+      this.after("stale", STALE_AFTER, () => {
+        this.late = true;
+        this.mark();
+      });
     }
     this.element.classList.toggle("is-stale", !current && Boolean(words || this.late));
     this.note.classList.toggle("is-error", Boolean(error));
@@ -157,6 +165,7 @@ class Player {
 
   // Fetching
 
+  // Do the most urgent of these: fetch the wanted frame, have it checked, fetch one ahead.
   work() {
     const frame = this.frames.get(keyOf(this.position));
     const resting = frame && !this.timers.rest;
@@ -178,22 +187,31 @@ class Player {
   }
 
   async fetch(position, awaited) {
-    const [key, fetching, shownBefore] = [keyOf(position), this.fetching, this.shown];
+    const key = keyOf(position);
+    const shownBefore = this.shown;
+    const { fetching } = this;
     fetching.set(key, awaited);
-    const overtake = () => fetching.has(key) && (fetching.set(key, false), this.work());
+    const overtake = () => {
+      if (!fetching.has(key)) return;
+      fetching.set(key, false);
+      this.work();
+    };
     if (this.source.patience) this.after(`overtake ${key}`, this.source.patience, overtake);
     try {
       const frame = await this.source.fetch(position, this.frames.get(key));
-      if (fetching !== this.fetching) return;
+      if (fetching !== this.fetching) return; // the frames were cleared meanwhile
       this.keep(position, frame);
-      [this.failures, this.trouble] = [0, undefined];
+      this.failures = 0;
+      this.trouble = undefined;
       // In a drag the controls have moved on, but this is still newer than what is on show.
       const newer = awaited && this.shown === shownBefore && this.shown !== keyOf(this.position);
       if (newer || key === keyOf(this.position)) this.paint(key, frame);
     } catch (reason) {
       this.trouble = reason.message;
       if (key === keyOf(this.position) || this.frames.has(keyOf(this.position))) {
-        this.after("retry", Math.min(500 * 2 ** this.failures++, LONGEST_RETRY), () => this.work());
+        const delay = Math.min(500 * 2 ** this.failures, LONGEST_RETRY);
+        this.failures += 1;
+        this.after("retry", delay, () => this.work());
       }
     }
     fetching.delete(key);
@@ -236,7 +254,10 @@ class Player {
 
   after(name, delay, action) {
     this.cancel(name);
-    this.timers[name] = setTimeout(() => (this.cancel(name), action()), delay);
+    this.timers[name] = setTimeout(() => {
+      this.cancel(name);
+      action();
+    }, delay);
   }
 
   cancel(name) {

@@ -13,6 +13,12 @@ const asFrame = (sent) => ({ ...sent, bytes: sent.url?.length });
 // A checkbox has a value, and the other controls an index.
 const indexOf = (control) => Number(control.get("index") ?? control.get("value"));
 
+// Draw with as many pixels as the screen has, in steps, so that a resize seldom drops the frames.
+function ratioFor(density) {
+  if (density > 1.55) return 2;
+  return density > 1.05 ? 1.5 : 1;
+}
+
 function addPicture(el, { name, size: [width, height] }) {
   const element = addChild(el, "lecturelib-player");
   element.dataset.figure = name;
@@ -34,11 +40,13 @@ function shareKeys({ target, ctrlKey, metaKey }) {
 // Have each slider announce its value.
 function describeSliders(nodes, controls) {
   nodes.forEach((node, number) => {
-    const [handle, control] = [node.querySelector(".noUi-handle, .ui-slider-handle"), controls[number]];
+    const handle = node.querySelector(".noUi-handle, .ui-slider-handle");
     if (!handle) return;
+    const control = controls[number];
+    const label = control.get("_options_labels")[indexOf(control)];
     handle.setAttribute("role", "slider");
     handle.setAttribute("aria-label", control.get("description"));
-    handle.setAttribute("aria-valuetext", control.get("_options_labels")[indexOf(control)].slice(2));
+    handle.setAttribute("aria-valuetext", label.slice("= ".length));
   });
 }
 
@@ -68,34 +76,34 @@ async function render({ model, el }) {
   let ratio = 1;
   let drawing = false;
 
-  const source = {
-    ahead: figure.quick ? AHEAD : 0,
-    waiting: "Drawing…",
-    fetch: (position, shown) =>
-      new Promise((resolve, reject) => {
-        if (controls[0].comm_live === false) return reject(new Error(GONE));
-        const id = Math.random(); // every view of this figure hears every answer
-        requests.set(id, resolve);
-        channel.send({ id, position, ratio, shown: shown?.url });
-        // A slow frame is waited for. A request that was lost is made again.
-        let patience = 1;
-        const check = () => {
-          if (!requests.has(id) || player.closed) return;
-          if ((drawing || kernel?.status === "busy") && kernel.connectionStatus === "connected") {
-            player.explain(BUSY);
-          } else if (kernel?.status && patience-- <= 0) {
-            requests.delete(id);
-            return reject(new Error(SILENT));
-          } else {
-            player.explain(SILENT);
-          }
-          setTimeout(check, PATIENCE);
-        };
-        setTimeout(check, PATIENCE);
-      }),
-    move,
-  };
+  const source = { ahead: figure.quick ? AHEAD : 0, waiting: "Drawing…", fetch: ask, move };
   const player = new Player(element, figure, source);
+
+  function ask(position, shown) {
+    return new Promise((resolve, reject) => {
+      if (controls[0].comm_live === false) return reject(new Error(GONE));
+      const id = Math.random(); // every view of this figure hears every answer
+      requests.set(id, resolve);
+      channel.send({ id, position, ratio, shown: shown?.url });
+      // A slow frame is waited for. A request that was lost is made again.
+      let wasSilent = false;
+      const check = () => {
+        if (!requests.has(id) || player.closed) return;
+        if ((drawing || kernel?.status === "busy") && kernel.connectionStatus === "connected") {
+          player.explain(BUSY);
+        } else if (wasSilent && kernel?.status) {
+          // Without the kernel's status, a lost request cannot be told from a slow one.
+          requests.delete(id);
+          return reject(new Error(SILENT));
+        } else {
+          wasSilent = true;
+          player.explain(SILENT);
+        }
+        setTimeout(check, PATIENCE);
+      };
+      setTimeout(check, PATIENCE);
+    });
+  }
 
   function receive({ id, frame, quick, trusted }) {
     source.ahead = quick ? AHEAD : 0;
@@ -123,8 +131,8 @@ async function render({ model, el }) {
     controls[number].set("index", index);
   }
 
-  // Draw with as many pixels as the screen has, in steps, so that a resize seldom drops the frames.
-  let [attending, warm] = [false, false];
+  let attending = false;
+  let warm = false;
   function fitScreen() {
     const box = element.getBoundingClientRect();
     if (!box.width) return;
@@ -135,8 +143,7 @@ async function render({ model, el }) {
       describeSliders(nodes(), controls);
     }
     if (box.bottom < 0 || box.top > innerHeight || player.halted) return;
-    const density = (devicePixelRatio * box.width) / figure.size[0];
-    const wanted = density > 1.55 ? 2 : density > 1.05 ? 1.5 : 1;
+    const wanted = ratioFor((devicePixelRatio * box.width) / figure.size[0]);
     if (wanted !== ratio) {
       ratio = wanted;
       player.clear();

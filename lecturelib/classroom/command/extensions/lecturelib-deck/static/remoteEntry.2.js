@@ -8,7 +8,9 @@
   const OTHER_KEYS = { ArrowRight: 1, ArrowDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1 };
   const TYPED_IN = "textarea, [contenteditable=true], input:not([type=checkbox])";
   const STYLE = `<style>
-    details.option { margin: 0.5em 0; padding: 0.4em 0.8em; border: 1px solid var(--jp-border-color1) }
+    details.option {
+      margin: 0.5em 0; padding: 0.4em 0.8em; border: 1px solid var(--jp-border-color1);
+    }
     details.option > summary { cursor: pointer }
     details.option > summary > p { display: inline }
     details.option > p { margin: 0.5em 0 0.2em 1.1em !important }
@@ -22,8 +24,12 @@
       .jp-OutputArea-promptOverlay, .jp-InternalAnchorLink) { visibility: hidden !important }
     .jp-Deck mjx-container:not([display]) { white-space: nowrap }
 
-    .lecturelib-signs { position: fixed; top: 2px; right: 18px; z-index: 1000; display: flex; gap: 1em }
-    .lecturelib-signs, .lecturelib-signs select { font: 14px var(--jp-ui-font-family); color: var(--jp-ui-font-color2) }
+    .lecturelib-signs {
+      position: fixed; top: 2px; right: 18px; z-index: 1000; display: flex; gap: 1em;
+    }
+    .lecturelib-signs, .lecturelib-signs select {
+      font: 14px var(--jp-ui-font-family); color: var(--jp-ui-font-color2);
+    }
     .lecturelib-signs select { border: none; background: none; text-align: right }
     .lecturelib-signs output { color: var(--jp-error-color0); background: var(--jp-layout-color0) }
     .${BLANK}::after { content: ""; position: fixed; inset: 0; z-index: 10000; background: black }
@@ -41,12 +47,15 @@
 
   // Questions
 
-  const optionsIn = (step) => step.cells.flatMap((cell) => [...cell.node.querySelectorAll(".option")]);
+  const optionsIn = (step) =>
+    step.cells.flatMap((cell) => [...cell.node.querySelectorAll(".option")]);
   const isRight = (option) => option.querySelector(":scope > p > strong")?.textContent === "Yes.";
 
   /** JupyterLab strips the `name` that would keep one option open at a time. */
   function closeOthers(chosen) {
-    for (const option of chosen.parentElement.querySelectorAll(".option")) option.open &&= option === chosen;
+    for (const option of chosen.parentElement.querySelectorAll(".option")) {
+      if (option !== chosen) option.open = false;
+    }
   }
 
   /** A double click, or Enter, would show the cell's source and with it every reply. */
@@ -92,7 +101,8 @@
       const { content: notebook, sessionContext } = this.panel;
       const first = this.cells.find((cell, index) => sourceOf(cell) !== this.sources[index]);
       if (!first) return;
-      const due = notebook.widgets.slice(notebook.widgets.indexOf(first), notebook.widgets.indexOf(last) + 1);
+      const { widgets } = notebook;
+      const due = widgets.slice(widgets.indexOf(first), widgets.indexOf(last) + 1);
       if (due.length) NotebookActions.runCells(notebook, due.filter(isCode), sessionContext);
     }
   }
@@ -112,6 +122,8 @@
     }
     return steps;
   }
+
+  const cellsIn = (steps) => steps.flatMap((step) => step.cells);
 
   /** Return each section's title, and the slide on which it starts. */
   function sectionsOf(steps) {
@@ -156,7 +168,7 @@
 
     get cellsOfSlide() {
       const { slide } = this.step;
-      return this.steps.filter((step) => step.slide === slide).flatMap((step) => step.cells);
+      return cellsIn(this.steps.filter((step) => step.slide === slide));
     }
 
     /** A click on a slide's upper cells must not take back the answer beneath them. */
@@ -169,8 +181,9 @@
       if (!sameSlide) this.prepareSlide();
       const { slide } = steps[active];
       const revealed = steps.slice(0, this.reached + 1).filter((step) => step.slide === slide);
-      for (const cell of revealed.flatMap((step) => step.cells)) cell.addClass("jp-deck-mod-visible");
-      sessionStorage[PLACE] = JSON.stringify({ path: this.panel.context.path, reached: this.reached });
+      for (const cell of cellsIn(revealed)) cell.addClass("jp-deck-mod-visible");
+      const { path } = this.panel.context;
+      sessionStorage[PLACE] = JSON.stringify({ path, reached: this.reached });
       this.writeSigns();
     }
 
@@ -204,14 +217,18 @@
 
     /** Do as a clicker's press: open or close a question's right option, or else turn the page. */
     turn(by) {
-      const [forward, right] = [by > 0, optionsIn(this.step).find(isRight)];
+      const forward = by > 0;
+      const right = optionsIn(this.step).find(isRight);
       const next = this.steps[this.reached + by];
       if (right && right.open !== forward) {
         right.open = forward;
         closeOthers(right);
         this.notebook.activeCell.node.focus({ preventScroll: true });
-      } else if (forward && next && next.slide !== this.step.slide) this.goToSlide(next.slide);
-      else this.goTo(this.reached + by);
+      } else if (forward && next && next.slide !== this.step.slide) {
+        this.goToSlide(next.slide);
+      } else {
+        this.goTo(this.reached + by);
+      }
     }
 
     /** Run the active cell again, with whatever else this slide needs. */
@@ -234,11 +251,13 @@
       list.replaceChildren(...sections.map(({ slide, title }) => new Option(title, slide)));
       list.value = sections.findLast(({ slide }) => slide <= step.slide)?.slide;
       list.onchange = () => this.goToSlide(Number(list.value));
-      number.textContent = this.typed ? `Go to ${this.typed}` : `${step.slide} / ${steps.at(-1).slide}`;
+      const count = `${step.slide} / ${steps.at(-1).slide}`;
+      number.textContent = this.typed ? `Go to ${this.typed}` : count;
       const busy = runs.cells.some((cell) => cell.model.executionState === "running");
       const asleep = runs.cells.length > 0 && runs.sources.length === 0;
       if (busy) message.value = "Running…";
-      else message.value = runs.failure || (asleep ? "Shift+Enter runs the lecture up to here" : "");
+      else if (runs.failure) message.value = runs.failure;
+      else message.value = asleep ? "Shift+Enter runs the lecture up to here" : "";
     }
 
     /** Act on a key that is pressed outside any editor, and return whether it was one of ours. */
@@ -272,8 +291,10 @@
     if (!show || target.closest(".jp-Dialog, .lm-Menu, .jp-ModalCommandPalette")) return;
 
     const withCommand = ctrlKey || metaKey || altKey;
-    const savesOrOpensPalette = (ctrlKey || metaKey) && key.toLowerCase() === (shiftKey ? "c" : "s");
-    const movesSlider = target.closest("[role=slider]") && /^(Arrow|Home|End)/.test(key) && !withCommand;
+    const letterToPass = shiftKey ? "c" : "s";
+    const savesOrOpensPalette = (ctrlKey || metaKey) && key.toLowerCase() === letterToPass;
+    const isSliderKey = /^(Arrow|Home|End)/.test(key) && !withCommand;
+    const movesSlider = isSliderKey && target.closest("[role=slider]");
     let ours = true;
     if (document.body.classList.contains(BLANK)) document.body.classList.remove(BLANK);
     else if (key === "Enter" && (shiftKey || withCommand)) show.run();
@@ -333,7 +354,8 @@
   async function forgetLastShow({ SettingManager }) {
     const store = new SettingManager();
     const { settings } = await store.fetch(DECK_SETTINGS);
-    if (settings.active) await store.save(DECK_SETTINGS, JSON.stringify({ ...settings, active: false }));
+    if (!settings.active) return;
+    await store.save(DECK_SETTINGS, JSON.stringify({ ...settings, active: false }));
   }
 
   function activate(application) {
@@ -360,7 +382,13 @@
   }
 
   let shared;
-  const load = async (name) => (await Object.values(shared[name])[0].get())();
+
+  /** Import one of JupyterLab's own packages. */
+  async function load(name) {
+    const [version] = Object.values(shared[name]);
+    const factory = await version.get();
+    return factory();
+  }
   (window._JUPYTERLAB ??= {})["lecturelib-deck"] = {
     init(scope) {
       shared = scope;
