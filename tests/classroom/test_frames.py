@@ -10,6 +10,7 @@ from matplotlib.transforms import Affine2D
 from lecturelib.classroom.sliders.frames import Frames
 from lecturelib.classroom.sliders.layout import Layout
 from lecturelib.classroom.sliders.painter import Painter
+from tests.classroom.small_axes import small_axes
 
 x = np.linspace(0.05, 1, 20)
 SCENES = []
@@ -163,6 +164,7 @@ def bars_and_contours(ax):
 @scene
 def arrays_changed_in_place(ax):
     points = ax.scatter(x, x, color=["C1"] * 20)
+    points.update_scalarmappable()  # or the first draw would make the colours anew
     return lambda k: points.get_facecolors()[k].put([0, 1, 2], 0)
 
 
@@ -288,6 +290,7 @@ def polar_labels_that_turn(ax):
 
 def staged(kind, layout="none"):
     figure, ax = plt.subplots(layout=layout, figsize=(4, 2.5))
+    ax.locator_params(nbins=3)
     ax.plot(x, 1.05 - x, "o")
     ax.set(xlim=(-0.1, 1.1), ylim=(-0.1, 1.1))
     return figure, kind(ax)
@@ -316,6 +319,7 @@ def from_scratch(kind, k, layout="none", dpi=100):
 def test_frames_equal_a_full_redraw_whatever_came_before(kind):
     frames = frames_of(*staged(kind), 4)
     expected = [from_scratch(kind, k) for k in range(4)]
+    assert any(not np.array_equal(pixels, expected[0]) for pixels in expected)
     for k in (2, 1, 0, 3, 0, 2):
         assert np.array_equal(picture(frames, k), expected[k]), k
     assert frames.trusted  # or a full redraw may have hidden a fault
@@ -338,7 +342,7 @@ def test_labels_aligned_by_one_frame_are_not_aligned_in_the_next():
 
 
 def test_what_stands_still_is_drawn_once(monkeypatch):
-    figure, ax = plt.subplots()
+    figure, ax = plt.subplots(figsize=(3, 2))
     ax.plot(x, x)
     frames = frames_of(figure, lambda k: (ax.plot(x, k * x), ax.set_title(f"{k}")), 5)
     picture(frames, 0), picture(frames, 1)
@@ -348,7 +352,7 @@ def test_what_stands_still_is_drawn_once(monkeypatch):
 
 
 def test_a_tick_that_a_later_cell_has_changed_stays_changed():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     ax.set_xticks([0, 0.5, 1])
     frames = frames_of(figure, lambda k: ax.get_xticklabels()[k].set_rotation(45), 3)
     label = ax.get_xticklabels()[1]
@@ -421,7 +425,7 @@ def test_lettering_that_fits_needs_no_new_layout(monkeypatch):
     ],
 )
 def test_limits_follow_the_frame_however_they_are_read(read):
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
     frames = frames_of(figure, lambda k: (ax.plot([0, 1 + k]), read(ax)), 3)
     assert limits_at(frames, ax, 0) == pytest.approx((-0.05, 1.05))
 
@@ -440,14 +444,14 @@ def limits_at(frames, ax, *position):
     ],
 )
 def test_automatic_limits_fit_every_frame_and_hold_still(height, shape, top):
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     frames = frames_of(figure, lambda *k: ax.plot(x, height(*k) * x), *shape)
     (limits,) = {limits_at(frames, ax, *[k] * len(shape)) for k in range(shape[0])}
     assert top < limits[1] < 1.1 * top
 
 
 def test_a_frame_that_the_survey_missed_widens_the_limits_for_itself_alone():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     frames = frames_of(figure, lambda k: ax.plot(x, x * (50 if k == 501 else 1)), 2000)
     before = limits_at(frames, ax, 3)
     assert limits_at(frames, ax, 501)[1] > 50 > 2 > before[1]
@@ -455,7 +459,8 @@ def test_a_frame_that_the_survey_missed_widens_the_limits_for_itself_alone():
 
 
 def test_a_growing_surface_stays_in_view():
-    figure, ax = plt.subplots(subplot_kw={"projection": "3d"})
+    figure, ax = plt.subplots(figsize=(3, 3), subplot_kw={"projection": "3d"})
+    ax.locator_params(nbins=2)
     across, up = np.meshgrid(x[::5], x[::5])
     frames = frames_of(figure, lambda k: ax.plot_surface(across, up, (k + 1) * across / 0.8), 5)
     assert limits_at(frames, ax, 0) == limits_at(frames, ax, 4)
@@ -474,7 +479,7 @@ def test_bare_3d_axes_turn():
 
 
 def test_each_scale_has_limits_of_its_own():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     ax.plot(x, 100 * x)
     frames = frames_of(figure, lambda log: log and ax.set_yscale("log"), 2)
     assert 4 < limits_at(frames, ax, 1)[0] < 5 and limits_at(frames, ax, 0)[0] < 1
@@ -490,7 +495,7 @@ def test_nothing_accumulates():
 
 
 def test_an_array_that_the_figure_shares_with_the_notebook_keeps_later_changes():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     corners = np.array([[0.0, 0], [1, 0], [0, 1]])
     ax.add_patch(plt.Polygon(corners, closed=False))
     frames = frames_of(figure, ax.axvline, 2)
@@ -500,7 +505,7 @@ def test_an_array_that_the_figure_shares_with_the_notebook_keeps_later_changes()
 
 
 def test_lines_that_span_the_axes_leave_the_limits_held():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     frames = frames_of(figure, lambda k: (ax.plot(x, k * x), ax.axhline(0), ax.axis("on")), 5)
     assert limits_at(frames, ax, 1) == limits_at(frames, ax, 4)
 
@@ -510,7 +515,7 @@ def test_lines_that_span_the_axes_leave_the_limits_held():
 )
 @pytest.mark.parametrize("others", [0, 1])
 def test_pyplot_calls_are_refused_with_the_mend(draw, others):
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     open_figures = [plt.figure() for _ in range(others)]
     with pytest.raises(ValueError, match=r"ax\.plot.*ax\.hist"):
         frames_of(figure, lambda k: draw(ax), 2)
@@ -519,7 +524,7 @@ def test_pyplot_calls_are_refused_with_the_mend(draw, others):
 
 @pytest.mark.parametrize("mend", ["none", "norm", "update_normal"])
 def test_contours_in_other_bands_than_the_bar_are_refused_with_the_mend(mend):
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     bar = figure.colorbar(ax.contourf(np.outer(x, x)))
 
     def draw(k):
@@ -538,7 +543,7 @@ def test_a_new_size_is_refused_with_the_mend():
 
 
 def test_colours_on_another_scale_than_the_bar_are_refused_with_the_mend():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
     figure.colorbar(ax.scatter(x, x, c=x))
     with pytest.raises(ValueError, match=r"norm=bar\.norm"):
         frames_of(figure, lambda k: ax.scatter(x, x, c=(k + 1) * x), 3)

@@ -6,7 +6,7 @@ import re
 import time
 import weakref
 from contextlib import nullcontext
-from functools import partial
+from functools import cache, partial
 from types import SimpleNamespace
 
 import ipywidgets
@@ -21,11 +21,12 @@ from lecturelib.classroom.sliders import explorer as explorer_module
 from lecturelib.classroom.sliders import painter
 from lecturelib.classroom.sliders.painter import Painter
 from lecturelib.classroom.sliders.snapshot import Snapshot
+from tests.classroom.small_axes import small_axes
 from tests.slider_audit import audit
 from tools.refresh import ROOT
 
 CELL = """
-fig, ax = plt.subplots()
+fig, ax = plt.subplots(figsize=(2, 1.5))
 def height(k):
     return [0, scale * k]
 @explore(fig, k=range(5))
@@ -41,8 +42,7 @@ def run_cell(notebook=None):
 
 
 def slider(draw, **choices):
-    figure, ax = plt.subplots(figsize=(3, 2))
-    ax.set(xlim=(0, 1), ylim=(0, 1))
+    figure, ax = small_axes(xlim=(0, 1), ylim=(0, 1))
     return explore(figure, **choices)(lambda **values: draw(ax, *values.values()))
 
 
@@ -61,12 +61,12 @@ def slider(draw, **choices):
     ],
 )
 def test_label_shows_the_symbol_and_its_real_value(name, values, label):
-    (control,) = slider(lambda ax, value: None, **{name: values}).controls
+    (control,) = explore(plt.figure(figsize=(1, 1)), **{name: values})(lambda **_: None).controls
     assert f"{control.description} {control.value}" == label
 
 
 def test_starts_at_the_value_nearest_the_default():
-    figure, ax = plt.subplots()
+    figure, ax = small_axes()
 
     @explore(figure, lam=np.logspace(-8, 2, 11))
     def marker(lam=1.1e-6):
@@ -162,9 +162,9 @@ def test_the_picture_does_not_depend_on_where_the_slider_starts():
     ],
 )
 def test_helpers_keep_their_data_however_they_are_reached(helper):
-    notebook = {"plt": plt, "explore": explore, "scale": 1, "__name__": "notebook"}
+    notebook = {"explore": explore, "scale": 1, "__name__": "notebook"}
     exec(f"def height(a, k): return [0, a * scale * k]\n{helper}", notebook)
-    exec("fig, ax = plt.subplots(figsize=(2, 2))", notebook)
+    notebook["fig"], notebook["ax"] = small_axes()
     exec("line = explore(fig, k=range(5))(lambda k: ax.plot(helper(k)))", notebook)
     before = notebook["line"].picture([3])
     notebook["scale"] = -1
@@ -205,7 +205,7 @@ def test_helpers_keep_their_data_however_they_are_reached(helper):
 )
 def test_a_later_cell_may_change_data_in_place(data, use, change):
     notebook = globals().copy()
-    exec(f"fig, ax = plt.subplots(figsize=(2, 2)); choices = [1, 2]; {data}", notebook)
+    exec(f"fig, ax = small_axes(); choices = [1, 2]; {data}", notebook)
     exec(f"line = explore(fig, k=choices)({use})", notebook)
     before = notebook["line"].picture([0])
     exec(change, notebook)
@@ -215,7 +215,7 @@ def test_a_later_cell_may_change_data_in_place(data, use, change):
 
 
 def test_an_object_that_the_function_shares_with_a_formatter_stays_one_object():
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
     unit = {"name": ""}
     ax.xaxis.set_major_formatter(partial(lambda unit, *_: unit["name"], unit))
     explorer = explore(figure, name=["m", "s"])(lambda name: unit.update(name=name))
@@ -231,10 +231,18 @@ def ask(explorer, k, shown=None):
 
 
 def moving_line():
-    figure, ax = plt.subplots(figsize=(3, 2))
+    figure, ax = small_axes()
     (line,) = ax.plot([0, 1])
     ax.legend(["a line"], loc="center")
     return explore(figure, k=range(5))(lambda k: line.set_ydata([0, k / 4]))
+
+
+@cache
+def sound_frames():
+    """What `moving_line` gives with no fault: two addresses, and two pictures."""
+    right = moving_line()
+    addresses = [ask(right, k)["frame"]["url"] for k in (1, 4)]
+    return addresses, (right.still, right.picture([4]))
 
 
 def fail(*_):
@@ -259,8 +267,8 @@ def test_a_sound_frame_passes_its_check_and_the_short_cuts_stay():
 
 @pytest.mark.parametrize("fault", [*FAULTS, (Snapshot, "unchanged", lambda kept: kept.parts)])
 def test_a_short_cut_that_breaks_is_given_up_by_the_time_the_controls_rest(fault, monkeypatch):
-    right, explorer = moving_line(), moving_line()
-    expected = [ask(right, k)["frame"]["url"] for k in (1, 4)]
+    expected, _ = sound_frames()
+    explorer = moving_line()
     monkeypatch.setattr(*fault)
     ask(explorer, 3)
     reply = ask(explorer, 1)
@@ -273,15 +281,14 @@ def test_a_short_cut_that_breaks_is_given_up_by_the_time_the_controls_rest(fault
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_short_cut_that_is_broken_from_the_start_is_never_seen(fault, monkeypatch):
-    right = moving_line()
-    expected = right.still, right.picture([4])
+    _, expected = sound_frames()
     monkeypatch.setattr(*fault)
     explorer = moving_line()
     assert (explorer.still, explorer.picture([4])) == expected
 
 
 def test_an_artist_that_cannot_be_recorded_has_its_figure_drawn_in_full():
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
     ax.plot([0, 1], agg_filter=lambda image, dpi: (image[::-1], 0, 0))
     explorer = explore(figure, k=range(3))(lambda k: ax.axhline(k / 2, zorder=0))
     assert not explorer.frames.trusted
@@ -305,7 +312,7 @@ def test_a_frame_that_cannot_be_drawn_at_all_is_not_held_against_the_short_cuts(
     ],
 )
 def test_what_a_frame_writes_joins_its_text_alternative(draw, words, shown):
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
     ax.set_xlabel("time")
 
     @explore(figure, k=range(2))
@@ -336,7 +343,8 @@ def test_the_first_move_does_not_wait_for_a_full_redraw(monkeypatch):
 
 def test_tick_labels_in_a_notebook_variable_are_put_back():
     notebook = {"plt": plt, "explore": explore}
-    exec("fig, ax = plt.subplots(); labels = ax.get_xticklabels()", notebook)
+    exec("fig, ax = plt.subplots(figsize=(2, 1.5)); ax.set_xticks([0, 1, 2, 3])", notebook)
+    exec("labels = ax.get_xticklabels()", notebook)
     exec("mark = explore(fig, k=range(4))(lambda k: labels[k].set_bbox({}))", notebook)
     assert notebook["mark"].picture([1]) != notebook["mark"].picture([3])
     assert not any(label.get_bbox_patch() for label in notebook["labels"])
@@ -354,7 +362,7 @@ def test_a_dragged_point_knows_where_its_values_lie():
 
 @pytest.mark.parametrize("limits", [{}, {"xlim": (0, 3), "ylim": (0, 3)}])
 def test_a_point_cannot_be_dragged_on_axes_that_move(limits):
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
     show = explore(figure, drag(ax, "a", "b"), a=range(3), b=range(3))
     with nullcontext() if limits else pytest.raises(ValueError, match="same in every frame"):
         show(lambda a, b: (ax.clear(), ax.plot(a, b, "o"), ax.set(**limits)))
@@ -384,7 +392,7 @@ def pictures_in(bundle):
 
 
 def test_show_at_adds_a_still_of_the_frame_named(shown):
-    figure, ax = plt.subplots(figsize=(2, 2))
+    figure, ax = small_axes()
 
     @explore(figure, lam=[1, 10, 100], pick={"low": min, "high": max}, truth=False)
     def curve(lam=1, pick=min, truth=True):
@@ -445,7 +453,7 @@ def test_only_a_cells_next_run_closes_its_figures(metadata, monkeypatch):
 def test_figures_made_in_a_loop_each_keep_their_own_axes():
     figures = []
     for slope in 1, -1:
-        figure, ax = plt.subplots(figsize=(2, 2))
+        figure, ax = small_axes()
         figures.append(explore(figure, k=range(3))(lambda k: ax.plot([0, k * slope])))  # noqa: B023
     assert list(sliders.live.values()) == figures
     for explorer in figures:
@@ -461,13 +469,13 @@ def test_later_cells_may_reuse_names():
 
 def test_running_a_cell_again_leaks_nothing():
     def open_widgets():
-        gc.collect()
         widgets = [o for o in gc.get_objects() if issubclass(type(o), ipywidgets.Widget)]
         return sum(widget.comm is not None for widget in widgets)
 
     notebook = run_cell()
     first_figure, count = weakref.ref(notebook["fig"]), open_widgets()
     run_cell(run_cell(notebook))
+    gc.collect()
     assert open_widgets() == count and len(sliders.live) == 1
     assert first_figure() is None and not plt.get_fignums()
 
