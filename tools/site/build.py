@@ -85,9 +85,8 @@ def _published_links(text: str, folder: Path, source: Path) -> str:
 
     def link(found: re.Match[str]) -> str:
         target = os.path.normpath(folder / found[2])
-        return (
-            found[1] if (ROOT / target).exists() and not (source / target).is_file() else found[0]
-        )
+        unpublished = (ROOT / target).exists() and not (source / target).is_file()
+        return found[1] if unpublished else found[0]
 
     return re.sub(r"\[([^\[\]]+)\]\(([^)#:\s]+)(#[^)]*)?\)", link, text)
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -70,24 +71,19 @@ def landmarks(parameter: Parameter) -> set[int]:
 def export(explorer: Explorer, folder: Path, address: str) -> str:
     """Write the frames as `folder`/3-7.webp and so on, and return the HTML for `address`."""
     folder.mkdir(parents=True)
-    musts = [
-        landmarks(p) | {p.index_of(at[p.name]) for at in described[explorer] if p.name in at}
-        for p in explorer.parameters
-    ]
+    musts = [landmarks(p) | _shown_in_stills(explorer, p) for p in explorer.parameters]
     kept = kept_positions(explorer.shape, musts)
-    trusted = explorer.frames.trusted
     _write_frames(explorer, kept, folder)
-    if trusted and not explorer.frames.trusted:  # a short cut has erred, so now all are in full
-        _write_frames(explorer, kept, folder)
     (folder / "still.webp").write_bytes(still_webp(explorer.still))
 
     start = [positions.index(index) for positions, index in zip(kept, explorer.start, strict=True)]
-    points = []
-    for point in explorer.points:
-        pairs = zip(point["places"], point["controls"], strict=True)
-        points.append(point | {"places": [[at[i] for i in kept[control]] for at, control in pairs]})
-    figure = {"shape": [*map(len, kept)], "start": start, "points": points, "frames": address}
-    figure["words"] = explorer.first.words
+    figure = {
+        "shape": [len(positions) for positions in kept],
+        "start": start,
+        "points": [_thinned(point, kept) for point in explorer.points],
+        "frames": address,
+        "words": explorer.first.words,
+    }
     controls = "".join(map(_control, explorer.parameters, kept, start))
     width, height = (side // DENSITY for side in explorer.still.size)
     anchor = f"figure-{folder.name}"
@@ -110,20 +106,37 @@ def export_all(source: str, lecture: str, top: str) -> None:
         Path(source, f"{lecture}-{number:03}.html").write_text(page, encoding="utf-8")
 
 
+def _shown_in_stills(explorer: Explorer, parameter: Parameter) -> set[int]:
+    name = parameter.name
+    return {parameter.index_of(values[name]) for values in described[explorer] if name in values}
+
+
+def _thinned(point: dict[str, Any], kept: list[list[int]]) -> dict[str, Any]:
+    """Leave a point that can be dragged only the places that have a frame."""
+    pairs = zip(point["places"], point["controls"], strict=True)
+    return point | {"places": [[places[i] for i in kept[control]] for places, control in pairs]}
+
+
 def _write_frames(explorer: Explorer, kept: list[list[int]], folder: Path) -> None:
     """Write the backdrop, each frame's overlay, and a script that holds what the frames say."""
+    trusted = explorer.frames.trusted
     positions = list(itertools.product(*kept))
-    middle = [steps[len(steps) // 2] for steps in kept]
-    backdrop = Backdrop([explorer.picture(p) for p in (positions[0], middle, positions[-1])])
+    middle = tuple(steps[len(steps) // 2] for steps in kept)
+    typical = positions[0], middle, positions[-1]
+    painted = {position: explorer.frames.paint(position) for position in typical}
+    backdrop = Backdrop([painted[position].picture for position in typical])
     (folder / "backdrop.webp").write_bytes(backdrop.webp())
     sample = random.Random(0).sample(positions, len(positions) // CHECK_ONE_IN)
     checked = {positions[0], *sample, positions[-1]}
     keys = itertools.product(*(map(str, range(len(steps))) for steps in kept))
     texts = {}
     for key, position in zip(map("-".join, keys), positions, strict=True):
-        frame = explorer.frames.paint(position)
+        frame = painted.get(position) or explorer.frames.paint(position)
         if position in checked and explorer.frames.trusted:
             explorer.frames.check(position, frame.picture.__eq__)
+        if explorer.frames.trusted != trusted:  # a short cut has erred, so now all are in full
+            _write_frames(explorer, kept, folder)
+            return
         (folder / f"{key}.webp").write_bytes(backdrop.overlay_webp(frame.picture))
         texts[key] = {"alt": explorer.alt(frame), "words": frame.words}
     script = f"document.currentScript.texts = {json.dumps(texts)};"  # a disk serves no JSON

@@ -32,15 +32,11 @@ def front_page(start_page: NotebookNode, wheel: str | None) -> str:
     slider = cell.outputs[-1].data["text/html"].replace("../frames/", "frames/")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     sections = {part.split("\n")[0]: part for part in re.split(r"^(?=## )", readme, flags=re.M)}
-    return (
-        Path(__file__)
-        .with_suffix(".md")
-        .read_text(encoding="utf-8")
-        .format(
-            slider=f"````{{raw}} html\n{slider}\n````",
-            book=BOOK if CHROMIUM else "",
-            lectures=sections["## The lectures"],
-            routes=(ON_COLAB.format(wheel=wheel) if wheel else FROM_A_CLONE) + MORE,
-            credits=sections["## Credits"],
-        )
+    template = Path(__file__).with_suffix(".md").read_text(encoding="utf-8")
+    return template.format(
+        slider=f"````{{raw}} html\n{slider}\n````",
+        book=BOOK if CHROMIUM else "",
+        lectures=sections["## The lectures"],
+        routes=(ON_COLAB.format(wheel=wheel) if wheel else FROM_A_CLONE) + MORE,
+        credits=sections["## Credits"],
     )

@@ -35,9 +35,10 @@ CONTENTS = """<title>lecturelib</title>
 
 def print_handouts(site: Path, notebooks: Sequence[Path], address: str | None) -> None:
     """Write `handouts/` in a built site. Without its `address`, links to it are relative."""
-    folder, book, rows = site.resolve() / "handouts", PdfWriter(), ""
+    folder = site.resolve() / "handouts"
     folder.mkdir(exist_ok=True)
     built = f"{folder.parent.as_uri()}/"
+    book, rows = PdfWriter(), ""
     chapters: dict[str, int] = {}
     with browser_page() as page:
         page.emulate_media(media="print")

@@ -120,8 +120,10 @@ def _key(questions: list[Question]) -> str:
     for number, question in enumerate(questions, start=1):
         for option in sorted(question.options, key=lambda option: not option.right):
             reason = option.reply.split("**", 2)[2].strip()
-            verdict = f"**Question {number}: {option.letter}.**"
-            parts.append(f"{verdict if option.right else f'*Not {option.letter}.*'} {reason}")
+            if option.right:
+                parts.append(f"**Question {number}: {option.letter}.** {reason}")
+            else:
+                parts.append(f"*Not {option.letter}.* {reason}")
     return "\n\n".join([*parts, "</div>"])
 
 

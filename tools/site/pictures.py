@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 Pixels = NDArray[np.uint32]  # each holds red, green, blue and opacity, from the lowest byte up
+OPAQUE = np.uint32(0xFF000000)
 DENSITY = 2  # pixels of a picture to each of the page's
 EXACT_COLOURS = 31  # the commonest, so that lines and flat areas match the backdrop's
 OTHER_COLOURS = 224  # with "clear" that makes the 256 of a palette
@@ -18,7 +19,8 @@ class Backdrop:
     """What three frames have in common: their median, pixel by pixel."""
 
     def __init__(self, pictures: Sequence[Image.Image]) -> None:
-        self._pixels = np.sort([_pixels(picture) for picture in pictures], axis=0)[1]
+        first, second, third = map(_pixels, pictures)
+        self._pixels = third.clip(np.minimum(first, second), np.maximum(first, second))
 
     def webp(self) -> bytes:
         """Return its own file."""
@@ -41,7 +43,9 @@ def still_webp(picture: Image.Image) -> bytes:
 
 def _lossless(pixels: Pixels, effort: int) -> bytes:
     """A lossy format would smear a pale heat map."""
-    _picture(pixels).save(file := io.BytesIO(), "webp", lossless=True, method=1, quality=effort)
+    file = io.BytesIO()
+    # `exact` spares a pass that would blacken the clear pixels, which are black already.
+    _picture(pixels).save(file, "webp", lossless=True, exact=True, method=1, quality=effort)
     return file.getvalue()
 
 
@@ -61,17 +65,28 @@ def _in_a_palette(pixels: Pixels) -> Pixels:
         return pixels
     rare = np.argsort(counts)[:-EXACT_COLOURS]
     true = _picture(colours[None, rare]).convert("RGB")
-    near = true.quantize(OTHER_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    if np.abs(np.asarray(near.convert("RGB"), int) - true).max() > WORST_ERROR:
+    few = true.quantize(OTHER_COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    near = few.convert("RGB")
+    if np.abs(np.asarray(near, int) - true).max() > WORST_ERROR:
         return pixels
     palette = colours.copy()
     palette[rare] = _pixels(near)[0]
-    return palette[np.searchsorted(colours, pixels)]
+    return _recoloured(pixels, colours, palette)
+
+
+def _recoloured(pixels: Pixels, old: Pixels, new: Pixels) -> Pixels:
+    """Swap each of the sorted `old` colours for its `new` one, looking up a run of it only once."""
+    row = pixels.ravel()
+    starts = np.flatnonzero(np.append(True, row[1:] != row[:-1]))
+    lengths = np.diff(starts, append=row.size)
+    runs = new[np.searchsorted(old, row[starts])]
+    return np.repeat(runs, lengths).reshape(pixels.shape)
 
 
 def _pixels(picture: Image.Image) -> Pixels:
-    rgba = picture if picture.mode == "RGBA" else picture.convert("RGBA")
-    return np.asarray(rgba).view("<u4")[..., 0]
+    """Read an RGB picture as Pillow holds it, with a spare fourth byte to each pixel."""
+    padded = np.frombuffer(picture.tobytes("raw", "RGBX"), "<u4")
+    return padded.reshape(picture.height, picture.width) | OPAQUE
 
 
 def _picture(pixels: Pixels) -> Image.Image:

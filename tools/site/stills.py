@@ -19,10 +19,9 @@ def file_stills(notebook: NotebookNode, folder: Path, address: str) -> None:
     for number, output in enumerate(outputs):
         markup = output.get("data", {}).get("text/html", "")
         if inline := INLINE.search(markup):
-            (file := folder / f"{number}.webp").write_bytes(base64.b64decode(inline[1]))
+            file = folder / f"{number}.webp"
+            file.write_bytes(base64.b64decode(inline[1]))
             with Image.open(file) as picture:
                 width, height = (side // DENSITY for side in picture.size)
-            filed = (
-                f'src="{address}/{number}.webp" loading="lazy" width="{width}" height="{height}"'
-            )
+            filed = f'src="{address}/{file.name}" loading="lazy" width="{width}" height="{height}"'
             output.data = {"text/html": markup.replace(inline[0], filed)}
