@@ -31,6 +31,8 @@ from tools.refresh import COURSE, LECTURES, PROJECTS, ROOT
 pytestmark = pytest.mark.exhaustive
 expect.set_options(timeout=PATIENCE)
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+# The browser evaluates XPath itself. For CSS, Playwright walks the whole page before each action.
+SLIDERS = "xpath=//div[@class='slider']"
 SETTLED = """async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
@@ -102,13 +104,31 @@ def site(tmp_path_factory, require):
         server.shutdown()
 
 
+@pytest.fixture(scope="module")
+def handout(site):
+    """Open a PDF by its name. Each is parsed only once."""
+    from pypdf import PdfReader  # only the site's group of dependencies has it
+
+    return functools.cache(lambda name: PdfReader(site.folder / "handouts" / f"{name}.pdf"))
+
+
+@pytest.fixture(scope="module")
+def window(site):
+    """One for all the tests, since Chromium takes far longer to open a window than a tab."""
+    with browser_page() as page:
+        window = page.context.browser.new_context(viewport=page.viewport_size)
+        window.set_default_timeout(PATIENCE)
+        window.new_page()  # or it would close with each test's tab
+        yield window
+
+
 @pytest.fixture
-def page(site):
+def page(site, window):
     """A page that fails its test if it asks another host, or asks for a missing file."""
     faults = []
-    with browser_page() as page:
-        page.route(
-            lambda url: not url.startswith(site.url),
+    with window.new_page() as page:
+        page.route(  # which also turns the cache off, so every test loads all that it needs
+            re.compile(f"^(?!{re.escape(site.url)})"),
             lambda route: (faults.append(route.request.url), route.abort()),
         )
         page.on("response", lambda response: response.status < 400 or faults.append(response.url))
@@ -147,7 +167,7 @@ def test_a_page_serves_a_reader_on_a_phone(site, page, path, require):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     visit(page, site.page_of(path))
-    sliders = page.locator(".slider").all()
+    sliders = page.locator(SLIDERS).all()
     assert sum("/frames/" in url for url in requests) <= len(sliders)
     assert len(sliders) == sum("@explore(" in cell.source for cell in cells(path, "code"))
 
@@ -157,8 +177,8 @@ def test_a_page_serves_a_reader_on_a_phone(site, page, path, require):
     assert article.locator(".finding").count() == findings
     assert article.locator(".question").count() == len(questions_in(path))
     assert article.locator("summary", has_text="Hint").count() >= len(stubs(path)) > 0
-    for link in article.locator(".edition a").all():
-        assert page.request.head(link.evaluate("link => link.href")).ok
+    for url in article.locator(".edition a").evaluate_all("links => links.map(link => link.href)"):
+        assert page.request.head(url).ok
 
     assert page.locator("mjx-container").count() == page.locator(".math").count() > 0
     assert page.locator(f"{BROKEN_MATHS}, mjx-container[tabindex]").count() == 0
@@ -238,7 +258,7 @@ def test_the_other_pages_have_no_serious_barrier(site, page, require, scheme):
 
 def test_the_front_page_has_a_live_slider_and_leads_to_the_lectures(site, page):
     visit(page, site.url)
-    move(page.locator(".slider"))
+    move(page.locator(SLIDERS))
     assert page.request.get(page.locator("link[rel~=icon]").evaluate("link => link.href")).ok
     assert (site.folder / ".nojekyll").exists()
     page.locator(".sidebar-tree").get_by_role("link", name="02").click()
@@ -259,12 +279,15 @@ def test_search_finds_first_the_section_that_defines_a_term(site, page):
     for words, (lecture, term) in defining.items():
         page.locator(".sidebar-search").fill(words)
         page.keyboard.press("Enter")
+        page.wait_for_url(re.compile(r"/search\.html"))  # polling a page while it loads is costly
         expect(page.locator("#search-status")).to_contain_text(words)
         first = page.locator("#search-results a").first
         assert LECTURES[lecture].stem in first.get_attribute("href"), words
         assert not re.search(r"\\[a-z(]|\$|\bax\.", page.locator("#search-results").inner_text())
         first.click()
-        expect(page.locator(":target :is(dfn, h3)", has_text=term).first).to_be_visible()
+        page.wait_for_url(re.compile(LECTURES[lecture].stem))
+        section = page.locator(":target")
+        expect(section.locator("dfn, h3", has_text=term).first).to_be_visible()
 
 
 def test_the_index_holds_terms_only(site, page):
@@ -280,27 +303,23 @@ def test_no_worked_solution_is_published(site):
     assert [name for name in names if re.search(r"\bsolutions\b", name)] == []
 
 
-def test_handouts_have_page_numbers_that_run_through_the_course(site):
-    from pypdf import PdfReader  # only the site's group of dependencies has it
-
-    book = PdfReader(site.folder / "handouts" / "lecturelib.pdf")
-    parts = [PdfReader(site.folder / "handouts" / f"{p.stem}.pdf") for p in LECTURES + PROJECTS]
-    assert len(book.pages) == 1 + sum(len(part.pages) for part in parts)
-    assert len(book.outline) == len(parts)
-    for pdf in (book, *parts):
-        assert pdf.pages[-1].extract_text().startswith(str(len(pdf.pages)))
-        links = [note.get_object() for page in pdf.pages for note in page.get("/Annots", [])]
-        assert not any(link.get("/A", {}).get("/URI", "").startswith("file:") for link in links)
-
-
 def links_on(page):
     return [note.get_object() for note in page.get("/Annots", [])]
 
 
-def test_the_book_leads_within_itself(site):
-    from pypdf import PdfReader
+def test_handouts_have_page_numbers_that_run_through_the_course(handout):
+    book = handout("lecturelib")
+    parts = [handout(path.stem) for path in LECTURES + PROJECTS]
+    assert len(book.pages) == 1 + sum(len(part.pages) for part in parts)
+    assert len(book.outline) == len(parts)
+    for pdf in (book, *parts):
+        assert pdf.pages[-1].extract_text().startswith(str(len(pdf.pages)))
+        links = [link for page in pdf.pages for link in links_on(page)]
+        assert not any(link.get("/A", {}).get("/URI", "").startswith("file:") for link in links)
 
-    book = PdfReader(site.folder / "handouts" / "lecturelib.pdf")
+
+def test_the_book_leads_within_itself(handout):
+    book = handout("lecturelib")
     chapters = [chapter.page for chapter in book.outline]
     assert [link["/Dest"][0] for link in links_on(book.pages[0])] == chapters
     links = [link for page in book.pages[1:] for link in links_on(page)]
@@ -314,10 +333,8 @@ def test_the_book_leads_within_itself(site):
 
 
 @each(LECTURES)
-def test_a_handout_has_every_frame_described_and_the_key_at_its_end(site, path):
-    from pypdf import PdfReader
-
-    pages = PdfReader(site.folder / "handouts" / f"{path.stem}.pdf").pages
+def test_a_handout_has_every_frame_described_and_the_key_at_its_end(site, handout, path):
+    pages = handout(path.stem).pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     lecture, _, key = text.partition("Key to the questions")
     questions = questions_in(path)
