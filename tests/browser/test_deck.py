@@ -250,10 +250,31 @@ def test_an_edit_reaches_every_later_slide_through_the_skipped_cells(live):
     expect(output(live)).to_have_text("total 40.0")
 
 
-def test_an_error_in_a_skipped_cell_is_named_and_leaves_no_old_result(live):
+# Once the kernel has had the slide's last cell, and before the page can hear of any error.
+JUMP_UNAWARE = f"""() => {{
+    const {{ anyMessage }} = {NOTEBOOK}.sessionContext.session.kernel;
+    anyMessage.connect(function jump(_, {{ msg }}) {{
+        if (!msg.content.code?.includes("print('variance'")) return;
+        anyMessage.disconnect(jump);
+        for (const end = Date.now() + 1000; Date.now() < end; );
+        for (const key of ["4", "Enter"])
+            document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {{ key }}));
+    }});
+}}"""
+
+
+@pytest.mark.parametrize("jumps", ["before the error is known", "after"])
+def test_an_error_in_a_skipped_cell_is_named_and_leaves_no_old_result(live, jumps):
     press(live, "PageDown")
     retype(live, "noise =", "noise = 0")
-    press(live, "Shift+Enter", "4", "Enter")
+    if jumps == "after":
+        press(live, "Shift+Enter")
+        expect(signs(live)).to_contain_text("Error")
+        press(live, "4", "Enter")
+    else:
+        live.page.evaluate(JUMP_UNAWARE)
+        press(live, "Shift+Enter")
+    expect(signs(live)).to_contain_text("4 / 4")
     expect(signs(live)).to_contain_text("ZeroDivisionError in the cell hidden")
     expect(output(live)).to_have_text("")
     press(live, "2", "Enter")
@@ -263,6 +284,7 @@ def test_an_error_in_a_skipped_cell_is_named_and_leaves_no_old_result(live):
     expect(signs(live)).not_to_contain_text("Error")
 
 
+@pytest.mark.exhaustive
 def test_leaving_the_show_keeps_the_place(lab):
     lab.open(LECTURES[2].name)
     start_show(lab)
@@ -277,6 +299,7 @@ def test_leaving_the_show_keeps_the_place(lab):
 
 
 # Late in the file: for seconds after a reload, JupyterLab may bring that notebook to the front.
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("mishap", ["restart", "reload"])
 def test_after_a_mishap_the_place_is_kept_and_one_key_revives_it(live, mishap):
     press(live, "4", "Enter")
@@ -292,6 +315,7 @@ def test_after_a_mishap_the_place_is_kept_and_one_key_revives_it(live, mishap):
     expect(output(live)).to_contain_text("total")
 
 
+@pytest.mark.exhaustive
 def test_a_tab_closed_during_a_show_does_not_trap_the_next_lecture(lab):
     setting = "jupyterapp.serviceManager.settings.fetch('@deathbeds/jupyterlab-deck:plugin')"
     start_show(lab)

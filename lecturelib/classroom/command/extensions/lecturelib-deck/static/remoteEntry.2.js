@@ -70,6 +70,7 @@
   class Runs {
     sources = []; // of the code cells that the kernel has been given, from the top
     failure = "";
+    unfounded = new Set(); // cells that were on their way to the kernel when one above failed
 
     constructor(panel) {
       this.panel = panel;
@@ -85,13 +86,21 @@
     }
 
     onScheduled(cell) {
+      this.unfounded.delete(cell);
       this.forgetFrom(cell);
       if (this.cells[this.sources.length] !== cell) return; // a cell above it is still to run
       this.sources.push(sourceOf(cell));
       this.failure = "";
     }
 
+    /** The kernel drops only the cells that it already has. It runs later ones on old values. */
+    onSucceeded(cell) {
+      if (this.unfounded.delete(cell) && isPresenting()) cell.model.outputs.clear();
+    }
+
     onFailed(cell, error) {
+      const below = this.cells.slice(this.cells.indexOf(cell) + 1, this.sources.length);
+      for (const later of below) this.unfounded.add(later);
       this.forgetFrom(cell);
       this.failure ||= `${error?.errorName ?? "Error"} in the cell ${cell.model.id}`;
     }
@@ -371,7 +380,9 @@
       showOf(notebook.parent)?.runs.onScheduled(cell);
     });
     NotebookActions.executed.connect((_, { notebook, cell, success, error }) => {
-      if (!success) showOf(notebook.parent)?.runs.onFailed(cell, error);
+      const runs = showOf(notebook.parent)?.runs;
+      if (success) runs?.onSucceeded(cell);
+      else runs?.onFailed(cell, error);
       currentShow()?.writeSigns();
     });
     app.shell.currentChanged?.connect(onStartOrStop);
