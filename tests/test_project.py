@@ -139,6 +139,7 @@ def test_links_in_the_docs_lead_to_files(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+@pytest.mark.exhaustive
 def test_refreshing_a_notebook_twice_changes_nothing(tmp_path):
     copy = tmp_path / LECTURES[0].name
     copy.write_bytes(LECTURES[0].read_bytes())

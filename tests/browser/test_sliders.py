@@ -256,6 +256,7 @@ def test_a_screen_reader_is_told_what_the_frame_at_rest_says(lab):
     expect(figure.locator("img")).to_have_attribute("alt", re.compile(r"grows\. .* 7 radians$"))
 
 
+@pytest.mark.exhaustive
 def test_a_broken_short_cut_is_found_at_rest_and_its_frames_are_dropped(server):
     server.running = False
     server.open(NAME)
@@ -282,6 +283,7 @@ waves.frames.paint = upside_down
     assert in_kernel(server, f"assert _address(waves.picture([6, 0, 0], 2)) == {shown!r}") == "ok"
 
 
+@pytest.mark.exhaustive
 def test_sliders_work_after_the_page_has_stalled_while_they_loaded(server):
     # anywidget loads a script from a blob, and gives it two seconds.
     stall = """() => {
@@ -302,6 +304,7 @@ def test_sliders_work_after_the_page_has_stalled_while_they_loaded(server):
     server.running = True
 
 
+@pytest.mark.exhaustive
 def test_a_saved_notebook_says_what_to_do_once_restarted_or_reopened(lab):
     figure, lab.running = figure_of(lab, 0), False
     lab.page.evaluate(f"{NOTEBOOK}.context.model.dirty = true")
@@ -332,6 +335,7 @@ def test_a_saved_notebook_says_what_to_do_once_restarted_or_reopened(lab):
     expect(lab.page.locator(".lecturelib-player")).to_have_count(2)
 
 
+@pytest.mark.exhaustive
 def test_a_stopped_server_says_what_to_do(lab):  # last, since it leaves no server
     figure = figure_of(lab, 0)
     lab.page.add_locator_handler(

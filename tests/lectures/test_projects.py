@@ -93,6 +93,7 @@ def test_the_saved_solution_passes_every_check_and_has_a_short_report(path):
     assert 200 < len(report.split()) <= 800
 
 
+@pytest.mark.exhaustive
 @each(PROJECTS)
 def test_one_students_numbers_are_wrong_for_every_other(path):
     findings = {name: q for name, q in questions(path).items() if isinstance(q, Finding)}
