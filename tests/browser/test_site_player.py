@@ -15,6 +15,7 @@ from tools.browser import PATIENCE, browser_page, place_in, swipe
 from tools.refresh import ROOT
 from tools.site.frames import export
 
+pytestmark = pytest.mark.exhaustive
 expect.set_options(timeout=PATIENCE)
 HEAD = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <link rel="stylesheet" href="player.css"><link rel="stylesheet" href="sliders.css">"""

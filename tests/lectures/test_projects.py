@@ -61,6 +61,7 @@ def test_every_project_has_a_solution():
     assert [path.stem for path in PROJECTS] == [path.stem for path in SOLUTIONS] == sorted(FINDINGS)
 
 
+@pytest.mark.exhaustive
 def test_as_given_and_alone_in_a_folder_every_check_is_unanswered(tmp_path):
     # They share a kernel here. nbval gives each a new one, in the course's folder.
     sources, owners = [], []
