@@ -45,6 +45,7 @@ def changed_line_and_title(ax):
 def title_above_an_offset_and_ticks(ax):
     ax.set_ylim(0, 1e9)
     ax.xaxis.tick_top()
+    ax.set_box_aspect(0.25)  # leaves the title room on the page
     return lambda k: ax.set_title("wide " * 3 * k)
 
 
