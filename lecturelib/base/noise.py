@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 
 from lecturelib.base.advice import place
 from lecturelib.base.arguments import check_range
@@ -90,7 +90,8 @@ def _factorise(covariance: Array) -> Noise:
     if np.abs(correlations - correlations.T).max() > SYMMETRIC:
         raise refusal
     try:
-        root = np.asarray(np.linalg.cholesky(correlations), np.float64)
+        # SciPy's, as in `whiten`: its threads and NumPy's hinder each other when they take turns.
+        root = cholesky(correlations, lower=True, check_finite=False)
     except np.linalg.LinAlgError:
         raise refusal from None
     if root.diagonal().min() ** 2 < ROUNDINGS * len(root) * EPS:  # singular but for rounding

@@ -1,5 +1,7 @@
 """A summary says when its error bars cannot be believed, and is silent otherwise."""
 
+from functools import cache
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -45,9 +47,15 @@ def rare_dummies(rng, n):
     return ll.fit_ols(X, groups + rng.normal(size=n)) if X.size else line(rng, n)
 
 
-def shared_noise(rng, n):
+@cache
+def covariance_and_root(n):
     C = 0.7 ** np.abs(np.subtract.outer(range(n), range(n))) + 1
-    return ll.fit_ols(range(n), np.linalg.cholesky(C) @ rng.normal(size=n), C)
+    return C, np.linalg.cholesky(C)
+
+
+def shared_noise(rng, n):
+    C, root = covariance_and_root(n)
+    return ll.fit_ols(range(n), root @ rng.normal(size=n), C)
 
 
 def curve(rng, n):
