@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.layout_engine import LayoutEngine
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -21,6 +23,15 @@ def use_style() -> None:
     mpl.rc("legend", fontsize=12, framealpha=1, fancybox=False)
     mpl.rc("axes", titlesize=13, prop_cycle=f"cycler(color={COLOURS})")
     mpl.rc("axes.spines", top=False, right=False)
+
+
+def rough_out_margins(figure: Figure, engine: LayoutEngine) -> None:
+    """Run a layout once beforehand if it takes two runs, as axes of a fixed shape do.
+
+    They shift as their margins grow, so one run can leave their titles over the edge.
+    """
+    if any(ax.get_aspect() != "auto" for ax in figure.axes):
+        engine.execute(figure)
 
 
 def draw_cost_contours(

@@ -11,6 +11,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from lecturelib.classroom.plots import rough_out_margins
+
 
 def show_figure(figure: Figure, description: str) -> None:
     """Show a finished figure, in place of `plt.show()`. `description` says what it shows."""
@@ -19,7 +21,10 @@ def show_figure(figure: Figure, description: str) -> None:
     plt.close(figure)  # or the notebook would show it a second time
     FigureCanvasAgg(figure)
     # As in plt.show(), nothing is cut off. A layout engine sees to that at less cost.
-    crop = None if figure.get_layout_engine() else "tight"
+    engine = figure.get_layout_engine()
+    crop = None if engine else "tight"
+    if engine:
+        rough_out_margins(figure, engine)
     file = io.BytesIO()
     figure.savefig(file, format="tiff", dpi="figure", bbox_inches=crop)
     picture = on_white(Image.open(file).convert("RGBA"))

@@ -431,6 +431,22 @@ def test_show_figure_keeps_a_heat_maps_colours_true_in_both_forms(colours, shown
     assert figure not in map(plt.figure, plt.get_fignums())
 
 
+@pytest.mark.parametrize("moves", [False, True])
+def test_titles_above_square_pictures_are_not_cut_off(moves, shown):
+    figure, axes = plt.subplots(1, 4, figsize=(10, 2.9), layout="constrained")
+    for ax in axes:
+        ax.imshow(np.eye(4))
+        ax.set_title("Two\nlines", fontsize=14)
+        ax.axis("off")
+    if moves:
+        explore(figure, k=range(2))(lambda k: None)
+    else:
+        show_figure(figure, "Four squares.")
+    picture, _ = pictures_in(shown[0])
+    assert picture[0].min() == 255
+    assert picture[:10].min() < 100
+
+
 @pytest.mark.parametrize(
     "metadata", [lambda cell: {"cellId": cell}, lambda cell: {"colab": {"cell_id": cell}}, None]
 )

@@ -1,8 +1,12 @@
 """The saved files. nbval cannot see these faults: it even passes an unexecuted notebook."""
 
+import base64
+import io
 import re
 
 import nbformat
+import numpy as np
+from PIL import Image
 
 from tests.lectures.course import cells, each, faults
 from tools.refresh import LECTURES, PROJECTS, ROOT, SOLUTIONS
@@ -39,6 +43,15 @@ def test_saved_without_widget_state_warnings_or_local_paths(path):
         for output in cell.outputs:
             text = output.get("text", "") + output.get("data", {}).get("text/plain", "")
             assert not re.search(r"site-packages|/tmp/|/home/|/Users/| at 0x", text), cell.id
+
+
+@every_notebook
+def test_no_saved_picture_is_cut_off_at_its_edge(path):
+    for cell in cells(path, "code"):
+        for output in cell.outputs:
+            if png := output.get("data", {}).get("image/png"):
+                grey = np.array(Image.open(io.BytesIO(base64.b64decode(png))).convert("L"))
+                assert min(grey[[0, -1]].min(), grey[:, [0, -1]].min()) > 170, cell.id
 
 
 @every_notebook

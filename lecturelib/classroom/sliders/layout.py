@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
+from lecturelib.classroom.plots import rough_out_margins
 from lecturelib.classroom.sliders.parts import all_axes, parts
 
 
@@ -61,6 +62,7 @@ class Layout:
 
     def _run(self) -> None:
         if self._engine and self._figure.axes:
+            rough_out_margins(self._figure, self._engine)
             self._engine.execute(self._figure)
 
     def _is_cut_off(self, part: Any) -> bool:
