@@ -417,7 +417,8 @@ def test_show_at_adds_a_still_of_the_frame_named(shown):
 def test_show_figure_keeps_a_heat_maps_colours_true_in_both_forms(colours, shown):
     def heat_map():
         figure, ax = plt.subplots(figsize=(4, 3))
-        figure.colorbar(ax.imshow(np.linspace(0, 1, 1024).reshape(32, 32), cmap=colours))
+        heights = np.linspace(0, 1, 1024).reshape(32, 32)
+        figure.colorbar(ax.imshow(heights, cmap=colours, aspect="auto"))
         ax.plot([0, 31], [0, 31], "C1")
         return figure
 
