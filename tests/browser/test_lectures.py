@@ -13,6 +13,12 @@ from tools.refresh import LECTURES
 pytestmark = pytest.mark.exhaustive
 expect.set_options(timeout=PATIENCE)
 
+# Only a picture in view is sharpened, and the page shifts as JupyterLab lays out the cells near it.
+SHARP_IN_VIEW = """image => {
+    image.scrollIntoView({block: "center"});
+    return image.naturalWidth > 1.5 * image.width;
+}"""
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
@@ -43,19 +49,21 @@ def move_each_slider(lab, figure):
         handle.press("ArrowRight" if at_start else "ArrowLeft")
         expect(player).not_to_have_attribute("data-shown", before)
     image = figure.locator("img").element_handle()
-    lab.page.wait_for_function("image => image.naturalWidth > 1.5 * image.width", arg=image)
+    lab.page.wait_for_function(SHARP_IN_VIEW, arg=image)
 
 
 @contextmanager
 def dense_screen(page):
     """Move the page from the projector to a laptop's screen, with twice the pixels."""
-    session, size = page.context.new_cdp_session(page), page.viewport_size
-    screen = size | {"mobile": False}
-    session.send("Emulation.setDeviceMetricsOverride", screen | {"deviceScaleFactor": 2})
+    session = page.context.new_cdp_session(page)
+    projector = page.viewport_size | {"mobile": False, "deviceScaleFactor": 1}
+    # The emulation tells the page of a new density only along with a new size.
+    laptop = projector | {"height": 800, "deviceScaleFactor": 2}
+    session.send("Emulation.setDeviceMetricsOverride", laptop)
     try:
         yield
     finally:
-        session.send("Emulation.setDeviceMetricsOverride", screen | {"deviceScaleFactor": 1})
+        session.send("Emulation.setDeviceMetricsOverride", projector)
 
 
 @each(LECTURES)
