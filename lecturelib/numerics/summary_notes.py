@@ -71,8 +71,8 @@ def pattern_notes(
     if r is not None:
         yield (
             f"Neighbouring residuals are alike (correlation {r:.2f}), taking the rows to be in "
-            "the order of measurement: if the model is right, its error bars are too small, so "
-            "give sigma a covariance matrix or resample in blocks (lecture 18)."
+            "the order of measurement: if the model is right, its error bars are probably too "
+            "small, so give sigma a covariance matrix or resample in blocks (lecture 18)."
         )
 
     if robust:
