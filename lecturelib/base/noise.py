@@ -91,7 +91,7 @@ def _factorise(covariance: Array) -> Noise:
         raise refusal
     try:
         # SciPy's, as in `whiten`: its threads and NumPy's hinder each other when they take turns.
-        root = cholesky(correlations, lower=True, check_finite=False)
+        root = np.asarray(cholesky(correlations, lower=True, check_finite=False), np.float64)
     except np.linalg.LinAlgError:
         raise refusal from None
     if root.diagonal().min() ** 2 < ROUNDINGS * len(root) * EPS:  # singular but for rounding
