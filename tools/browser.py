@@ -102,6 +102,18 @@ def swipe(page: Page, start: tuple[float, float], end: tuple[float, float]) -> N
     session.detach()
 
 
+@contextmanager
+def another_screen(page: Page, density: float) -> Iterator[None]:
+    """Move the window, at the same size, to a screen with another density of pixels."""
+    session, before = page.context.new_cdp_session(page), page.evaluate("devicePixelRatio")
+    screen = page.viewport_size | {"mobile": False}
+    session.send("Emulation.setDeviceMetricsOverride", screen | {"deviceScaleFactor": density})
+    try:
+        yield
+    finally:
+        session.send("Emulation.setDeviceMetricsOverride", screen | {"deviceScaleFactor": before})
+
+
 def place_in(element: Locator, across: float, down: float) -> tuple[float, float]:
     """Return the place on the screen that lies these fractions of the way into `element`."""
     box = element.bounding_box()

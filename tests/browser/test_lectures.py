@@ -1,12 +1,10 @@
 """Every lecture in real JupyterLab: run once, presented, and then with each slider moved."""
 
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.lectures.course import cells, each, edited_sources, runs_to_try, seen, slide_type
-from tools.browser import PATIENCE, jupyterlab
+from tools.browser import PATIENCE, another_screen, jupyterlab
 from tools.deck import CELLS, ON_SLIDE, slides
 from tools.refresh import LECTURES
 
@@ -52,20 +50,6 @@ def move_each_slider(lab, figure):
     lab.page.wait_for_function(SHARP_IN_VIEW, arg=image)
 
 
-@contextmanager
-def dense_screen(page):
-    """Move the page from the projector to a laptop's screen, with twice the pixels."""
-    session = page.context.new_cdp_session(page)
-    projector = page.viewport_size | {"mobile": False, "deviceScaleFactor": 1}
-    # The emulation tells the page of a new density only along with a new size.
-    laptop = projector | {"height": 800, "deviceScaleFactor": 2}
-    session.send("Emulation.setDeviceMetricsOverride", laptop)
-    try:
-        yield
-    finally:
-        session.send("Emulation.setDeviceMetricsOverride", projector)
-
-
 @each(LECTURES)
 def test_the_slides_fit_and_every_slider_answers_a_key(lab, path):
     lab.open(path.name)
@@ -73,7 +57,7 @@ def test_the_slides_fit_and_every_slider_answers_a_key(lab, path):
     present(lab, path)
 
     assert len(lab.sliders()) == sum("@explore(" in cell.source for cell in cells(path, "code"))
-    with dense_screen(lab.page):
+    with another_screen(lab.page, density=2):
         for figure in lab.sliders():
             move_each_slider(lab, figure)
     expect(lab.page.locator(".lecturelib-still:visible")).to_have_count(0)

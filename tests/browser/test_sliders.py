@@ -10,7 +10,15 @@ from playwright.sync_api import expect
 
 from lecturelib.classroom.sliders.widget import asset
 from tests.browser.slider_notebook import CELLS
-from tools.browser import NOTEBOOK, PATIENCE, jupyterlab, place_in, swipe, write_notebook
+from tools.browser import (
+    NOTEBOOK,
+    PATIENCE,
+    another_screen,
+    jupyterlab,
+    place_in,
+    swipe,
+    write_notebook,
+)
 
 expect.set_options(timeout=PATIENCE)
 KERNEL = f"{NOTEBOOK}.sessionContext.session.kernel"
@@ -78,6 +86,19 @@ def test_one_sharp_picture_with_its_text_alternative(lab):
     expect(picture).to_have_js_property("naturalWidth", 1400)
     assert picture.bounding_box()["width"] == 700
     expect(figure.locator(".noUi-handle")).to_have_attribute("aria-valuetext", "3")
+
+
+def test_a_picture_in_use_follows_its_window_to_another_screen(lab):
+    figure = figure_of(lab, 0)
+
+    def expect_width_once_in_use(width):
+        figure.locator(".noUi-handle").blur()
+        figure.locator(".noUi-handle").focus()
+        expect(figure.locator("img")).to_have_js_property("naturalWidth", width)
+
+    with another_screen(lab.page, density=1):
+        expect_width_once_in_use(700)
+    expect_width_once_in_use(1400)
 
 
 def test_every_kind_of_control_changes_the_picture(lab):

@@ -133,6 +133,7 @@ async function render({ model, el }) {
 
   let attending = false;
   let warm = false;
+  let inView = false;
   function fitScreen() {
     const box = element.getBoundingClientRect();
     if (!box.width) return;
@@ -140,9 +141,10 @@ async function render({ model, el }) {
       attending = true;
       player.attend(panel(), nodes);
       panel().addEventListener("focusin", () => describeSliders(nodes(), controls));
+      panel().addEventListener("focusin", fitScreen); // the window may be on another screen by now
       describeSliders(nodes(), controls);
     }
-    if (box.bottom < 0 || box.top > innerHeight || player.halted) return;
+    if (!inView || player.halted) return;
     const wanted = ratioFor((devicePixelRatio * box.width) / figure.size[0]);
     if (wanted !== ratio) {
       ratio = wanted;
@@ -154,6 +156,12 @@ async function render({ model, el }) {
     warm = true;
   }
 
+  // Take the observer's word. The page may have shifted since, and shift back unobserved.
+  function crossedEdge(entries) {
+    inView = entries.at(-1).isIntersecting;
+    fitScreen();
+  }
+
   const gone = () => player.halt(GONE);
   const statusChanged = (_, status) => /restarting|dead/.test(status) && gone();
   // The `lecturelib` command leaves work for widgets out of the kernel's status.
@@ -161,7 +169,7 @@ async function render({ model, el }) {
     if (header.msg_type !== "status" || request.msg_type !== "comm_msg") return;
     drawing = content.execution_state === "busy";
   }
-  const observers = [new IntersectionObserver(fitScreen), new ResizeObserver(fitScreen)];
+  const observers = [new IntersectionObserver(crossedEdge), new ResizeObserver(fitScreen)];
 
   player.keep(figure.start, asFrame(model.get("first_frame")));
   player.show(figure.start);
