@@ -11,7 +11,7 @@ from lecturelib.base.noise import Noise
 from lecturelib.base.types import Array
 from lecturelib.numerics.arithmetic import length
 from lecturelib.numerics.centring import centre_columns
-from lecturelib.numerics.curve_solver import DEPENDENT, NotConverged, Search
+from lecturelib.numerics.curve_solver import CLOSE, DEPENDENT, NotConverged, Search
 from lecturelib.numerics.derivatives import Derivatives, differentiate
 from lecturelib.numerics.least_squares import Solution, least_squares
 from lecturelib.numerics.poisson_residuals import NEARLY_ZERO, deviance_residuals
@@ -20,7 +20,7 @@ from lecturelib.numerics.projections import leverages
 SLOPE_STEP = 0.01  # of σₓ: the curve must be nearly straight over σₓ itself
 NOTHING = 1e-3  # counts expected in all the bins together
 PINS = 0.5  # bins with this much leverage between them decide a parameter
-FADING_COUNTS = (1e-2, 1e-4, 1e-6)  # what an empty bin is given, in one search after another
+FADING_COUNTS = (1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5)  # shared out over the bins, search after search
 TOUCHES_ZERO = (
     "The curve falls to zero counts, and can go no lower, so the error bars are only rough. If a "
     "background is to blame, the data show none: fit again without it (lecture 19)."
@@ -97,16 +97,25 @@ def fit_counts(curve: Curve, y: Array, start: Array) -> CurveSolution:
 
 
 def _likeliest(curve: Curve, y: Array, start: Array) -> Array:
-    def search(counts: Array, start: Array) -> Array:
+    def search(counts: Array, start: Array) -> Search:
         size = length(np.sqrt(counts))
-        return Search(lambda theta: deviance_residuals(counts, curve(theta)), start, size).run()
+        return Search(lambda theta: deviance_residuals(counts, curve(theta)), start, size)
 
+    direct = search(y, start)
+    found = []
     with suppress(NotConverged):
-        return search(y, start)
+        found.append(direct.run())
+        if direct.distance < CLOSE:
+            return direct.theta
     # A search can stall where the curve touches zero. A fraction of a count holds the curve clear.
-    for fraction in FADING_COUNTS:
-        start = search(np.maximum(y, fraction), start)
-    return start
+    try:
+        for extra in FADING_COUNTS:
+            start = search(np.maximum(y, extra / len(y)), start).run()
+        found.append(start)
+    except NotConverged:
+        if not found:
+            raise
+    return min(found, key=lambda theta: length(direct.misfit(theta)))
 
 
 def slopes_at(curve: Curve, theta: Array) -> Derivatives:

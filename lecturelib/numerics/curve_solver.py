@@ -32,6 +32,7 @@ class Search:
         self.misfit = misfit
         self.theta, self.r = start, misfit(start)
         self.size = size or EPS * float(np.linalg.norm(self.r))
+        self.distance = np.inf  # from the minimum, in standard errors
         self._steps: Array | None = None
         self._linearise()
 
@@ -40,10 +41,10 @@ class Search:
         """Return the best θ, or raise `NotConverged`."""
         for attempt in range(SEARCHES):
             self._descend(self._units(trust_sizes=attempt == 0))
-            distance = self._polish()
-            if distance < CLOSE:
+            self.distance = self._polish()
+            if self.distance < CLOSE:
                 break
-        if not distance < NEAR or self._is_stranded():
+        if not self.distance < NEAR or self._is_stranded():
             place = ", ".join(f"{value:.3g}" for value in self.theta)
             raise NotConverged(
                 f"The fit did not converge: it stopped at [{place}]. Plot the model at start "

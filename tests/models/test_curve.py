@@ -122,22 +122,47 @@ def test_a_background_that_is_held_at_zero_counts_gets_a_note_and_a_real_error_b
     assert "falls to zero" in fit.notes[0] and fit.summary().standard_errors[2] > 0.01
 
 
-@pytest.mark.parametrize(
-    "seed", [367, 381, *(pytest.param(slow, marks=pytest.mark.exhaustive) for slow in (30, 59))]
-)
-def test_sparse_counts_converge_from_a_background_of_zero(seed):
-    """With these seeds the first search stalls where the curve touches zero."""
+@pytest.mark.parametrize("background", [0, 0.5])
+@pytest.mark.parametrize("seed", [30, 56, 59, 96, 223, 309, 367, 381, 488, 598])
+def test_sparse_counts_reach_the_maximum_where_the_curve_touches_zero(seed, background):
+    """With these seeds the first search stalls, at a place that depends on rounding."""
     times = np.arange(80) + 0.5
     counts = np.random.default_rng(seed).poisson(decay(times, 6, 12, 0))
-    fit = ll.fit_curve(decay, times, counts, [counts[:3].mean(), 10, 0], counts=True)
+    fit = ll.fit_curve(decay, times, counts, [counts[:3].mean(), 10, background], counts=True)
 
     def cost(theta):
         mu = (decay(times, *theta, 0) - decay(times[-1], *theta, 0))[:-1]
         return -stats.poisson.logpmf(counts[:-1], mu).sum()
 
     best = optimize.minimize(cost, [6, 12], method="Nelder-Mead", options={"xatol": 1e-6})
-    assert_allclose(fit.coef[:2], best.x, rtol=1e-3)
+    assert_allclose(fit.coef[:2], best.x, rtol=1e-4)
     assert "falls to zero" in fit.notes[0]
+
+
+@pytest.mark.parametrize("seed", [2, 3, 7])
+def test_a_line_through_zero_counts_has_its_exact_slope_and_its_note_with_many_bins(seed):
+    x = np.linspace(0, 1, 20_000)
+    counts = np.random.default_rng(seed).poisson(x)
+    fit = ll.fit_curve(lambda x, a, b: a * x + b, x, counts, [0.8, 0.1], counts=True)
+    slope = counts.sum() / x.sum()
+    assert np.sum(counts[1:] / (slope * x[1:])) < len(x)  # a higher level would be less likely
+    assert_allclose(fit.coef, [slope, 0], atol=1e-6)
+    assert "falls to zero" in fit.notes[0]
+
+
+@pytest.mark.parametrize("seed", [0, 4, 7, 140, 392])
+def test_counts_with_a_kink_are_fitted_better_than_by_the_truth(seed):
+    """With these seeds the searches with fractions of a count fail, or end in a worse valley."""
+
+    def threshold(t, rise, onset, background):
+        return background + rise * np.maximum(t - onset, 0)
+
+    times = np.arange(80.0)
+    truth = threshold(times, 0.2, 40, 0.5)
+    counts = np.random.default_rng(seed).poisson(truth)
+    fit = ll.fit_curve(threshold, times, counts, [0.1, 35, 1], counts=True)
+    fitted, true = stats.poisson.logpmf(counts, [fit.predict(times), truth]).sum(axis=1)
+    assert fitted > true
 
 
 def test_a_fault_of_the_model_is_not_taken_for_a_stalled_search():
